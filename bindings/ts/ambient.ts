@@ -2,8 +2,8 @@
 // The bundle leaves this import as it is, so that both entry points throw the same class.
 import { EcsError } from './index.js';
 import type { AnyComponent } from './schema/component.js';
-import { running } from './world/running.js';
-import type { Verbs } from './world/verb-types.js';
+import { running } from './features/systems/running.js';
+import type { Verbs } from './operations/verb-types.js';
 
 /**
  * Add a `components` member to this interface to type the names that the global `ecs` takes:

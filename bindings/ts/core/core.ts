@@ -1,5 +1,5 @@
 // One instance of the wasm core: its memory, and calls that throw.
-import { EcsError, ERROR_CODES, type ErrorDetails } from '../errors.js';
+import { EcsError, ERROR_CODES, type ErrorDetails } from './errors.js';
 import * as abi from '../generated/exports.js';
 import { Heap } from './heap.js';
 import { coreModule } from './module.js';

@@ -1,5 +1,5 @@
 // Compiles the core's WebAssembly once, when it is first needed.
-import { EcsError, wrongArgument } from '../errors.js';
+import { EcsError, wrongArgument } from './errors.js';
 import { CORE_SIZE, PACKED_CORE, UNPACKER } from '../generated/binary.js';
 
 /** What bindings/wasm/unpack.c exports. */

@@ -1,5 +1,5 @@
 // Space in the wasm memory for the arguments of one call.
-import { EcsError } from '../errors.js';
+import { EcsError } from './errors.js';
 import type { Core } from './core.js';
 import { encodeText, mostBytes } from './text.js';
 

@@ -6,7 +6,7 @@ import {
   checkInteger,
   checkName,
   checkOptions,
-} from '../arguments.js';
+} from '../core/arguments.js';
 import type { InputOf, Schema, ValueOf } from './inference.js';
 import { type Data, nodeOf, TAG, type TypeNode } from './node.js';
 import { denormalize, Mode, normalize } from './normalize.js';

@@ -1,6 +1,6 @@
 // A schema as the wrapper keeps it: a tree that belongs to no world.
-import { checkName, isOrdinary } from '../arguments.js';
-import { describe, EcsError } from '../errors.js';
+import { checkName, isOrdinary } from '../core/arguments.js';
+import { describe, EcsError } from '../core/errors.js';
 import { KIND_RECORD, KIND_TAG, MAX_DEPTH, MAX_VALUE_SIZE } from '../generated/exports.js';
 
 /**

@@ -1,6 +1,6 @@
 // Checks a user's value against its type and copies it into positional form.
-import { isObject, isOrdinary } from '../arguments.js';
-import { describe, EcsError } from '../errors.js';
+import { isObject, isOrdinary } from '../core/arguments.js';
+import { describe, EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type { Data, TypeNode } from './node.js';
 

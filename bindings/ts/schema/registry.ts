@@ -1,6 +1,6 @@
 // The components of one world: descriptors and names, resolved to the core's ids.
 import { decodeName } from '../core/text.js';
-import { EcsError, wrongArgument } from '../errors.js';
+import { EcsError, wrongArgument } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import { BUILT_INS } from './built-ins.js';
 import { Codec, type CodecHost } from './codec.js';

@@ -1,6 +1,6 @@
 // `t`: the types that components are made of.
-import { checkInteger, checkName } from '../arguments.js';
-import { EcsError } from '../errors.js';
+import { checkInteger, checkName } from '../core/arguments.js';
+import { EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type {
   CursorField,

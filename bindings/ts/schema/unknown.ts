@@ -1,5 +1,5 @@
 // Reports every unknown name of a call at once, so that they need not be found one by one.
-import { describe, EcsError } from '../errors.js';
+import { describe, EcsError } from '../core/errors.js';
 import type { Resolver } from './registry.js';
 
 function isUnknown(error: unknown): boolean {

@@ -1,9 +1,9 @@
 // Setting a world up with its components, and disposing of it.
-import { wrongArgument } from '../errors.js';
+import { wrongArgument } from '../core/errors.js';
 import { definitionOf } from '../schema/component.js';
-import type { Views } from '../view/view.js';
-import { releaseWorldId } from './options.js';
-import type { WorldState } from './state.js';
+import type { Views } from '../views/view.js';
+import { releaseWorldId } from '../state/world-ids.js';
+import type { WorldState } from '../state/state.js';
 
 /** See `World.register`. */
 export function register(state: WorldState, components: readonly unknown[]): void {

@@ -1,22 +1,22 @@
 // The world: a thin front over the files that do each feature's work.
 import { DISPOSE } from '../core/dispose.js';
-import type { DocumentData } from '../document/data.js';
+import type { DocumentData } from '../features/document/data.js';
 import {
   instantiate,
   type InstantiateOptions,
   type PrefabLibrary,
   type SceneInstance,
-} from '../document/instantiate.js';
-import { load, type LoadSaveOptions } from '../document/load.js';
-import { prefabOf } from '../document/prefab-of.js';
-import type { Prefab } from '../document/prefab.js';
-import { exportScene, save, type SaveOptions } from '../document/save.js';
-import type { Scene } from '../document/scene.js';
-import { Spawner } from '../document/spawner.js';
-import { Templates } from '../document/templates.js';
+} from '../features/document/instantiate.js';
+import { load, type LoadSaveOptions } from '../features/document/load.js';
+import { prefabOf } from '../features/document/prefab-of.js';
+import type { Prefab } from '../features/document/prefab.js';
+import { exportScene, save, type SaveOptions } from '../features/document/save.js';
+import type { Scene } from '../features/document/scene.js';
+import { Spawner } from '../features/document/spawner.js';
+import { Templates } from '../features/document/templates.js';
 import * as abi from '../generated/exports.js';
-import { createKernel, type Kernel, type NoParams } from '../kernel/kernel.js';
-import type { KernelOptions, KernelParams } from '../kernel/options.js';
+import { createKernel, type Kernel, type NoParams } from '../features/kernel/kernel.js';
+import type { KernelOptions, KernelParams } from '../features/kernel/options.js';
 import { Name } from '../schema/built-ins.js';
 import type { AnyComponent, Part } from '../schema/component.js';
 import type {
@@ -29,24 +29,44 @@ import type {
   ValueOf,
 } from '../schema/inference.js';
 import type { ComponentRef, Parts, SchemaNamed } from '../schema/names.js';
-import * as snapshots from '../snapshot/snapshot.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
-import type { ViewTerm } from '../view/terms.js';
-import { type View, Views } from '../view/view.js';
-import { Commands, defer } from './commands.js';
-import * as entities from './entities.js';
-import { type Field, Fields } from './field.js';
+import * as snapshots from '../features/snapshot.js';
+import type { Snapshot } from '../features/snapshot.js';
+import type { ViewTerm } from '../schema/terms.js';
+import { type View, Views } from '../views/view.js';
+import { Commands, defer } from '../operations/commands.js';
+import * as entities from '../operations/entities.js';
+import { type Field, Fields } from '../operations/field.js';
 import * as lifetime from './lifetime.js';
-import { worldMatrix } from './matrices.js';
+import { worldMatrix } from '../operations/matrices.js';
 import { checkWorldOptions, clampReserve, type WorldOptions } from './options.js';
-import { first, query } from './query.js';
-import * as relations from './relations.js';
-import { Scheduler } from './scheduler.js';
-import { set } from './set.js';
-import * as singletons from './singletons.js';
-import { WorldState } from './state.js';
-import type { FailedRun, Stage, SystemOptions, SystemStat } from './system-types.js';
-import type { Row, Select, Verbs, Write } from './verb-types.js';
+import { first, query } from '../operations/query.js';
+import * as hierarchy from '../operations/hierarchy.js';
+import { Scheduler } from '../features/systems/scheduler.js';
+import { set } from '../operations/set.js';
+import * as singletons from '../operations/singletons.js';
+import { WorldState } from '../state/state.js';
+import type {
+  FailedRun,
+  RunContextIn,
+  Stage,
+  SystemOptionsIn,
+  SystemStat,
+} from '../features/systems/system-types.js';
+import type { Row, Select, Verbs, Write } from '../operations/verb-types.js';
+
+/** What a system's `run` is given. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface RunContext<Known extends AnyComponent = AnyComponent> extends RunContextIn<
+  World<Known>,
+  Known
+> {}
+
+/** A system. With none of `reads`, `writes` and `streams` it has full access. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface SystemOptions<Known extends AnyComponent = AnyComponent> extends SystemOptionsIn<
+  World<Known>,
+  Known
+> {}
 
 /** Entities, their components, and the systems that run on them. `createWorld` makes one. */
 export class World<
@@ -110,7 +130,7 @@ export class World<
 
   /** Whether a handle or a key names a live entity of this world. */
   alive(entity: EntityRef): boolean {
-    return relations.alive(this.#state, entity);
+    return hierarchy.alive(this.#state, entity);
   }
 
   /** Whether an entity holds a component. A dead entity holds none. */
@@ -170,12 +190,12 @@ export class World<
 
   /** How many entities hold a component. */
   count(component: ComponentRef<Known>): number {
-    return relations.count(this.#state, component);
+    return hierarchy.count(this.#state, component);
   }
 
   /** Every entity, in ascending slot order. */
   entities(): Entity[] {
-    return relations.list(this.#state, 'entities');
+    return hierarchy.list(this.#state, 'entities');
   }
 
   /** The descriptors of an entity's components, in the order they were registered. */
@@ -185,12 +205,12 @@ export class World<
 
   /** The key that `set` gave an entity. */
   keyOf(entity: EntityRef): string | undefined {
-    return relations.keyOf(this.#state, entity);
+    return hierarchy.keyOf(this.#state, entity);
   }
 
   /** The live entity that has a key. */
   entityOf(key: string): Entity | undefined {
-    return relations.entityOf(this.#state, key);
+    return hierarchy.entityOf(this.#state, key);
   }
 
   // The verbs
@@ -316,7 +336,7 @@ export class World<
 
   /** Adds a system, which `step` runs from then on. */
   system(options: SystemOptions<Known>): void {
-    this.#scheduler.add(options as unknown as SystemOptions);
+    this.#scheduler.add(options as never);
   }
 
   /** Removes a system, and returns whether there was one of that name. */
@@ -391,32 +411,32 @@ export class World<
 
   /** Makes `child` the last child of `parent`, or a root for `NONE`. A cycle is `ECS_CYCLE`. */
   setParent(child: EntityRef, parent: EntityRef): void {
-    relations.setParent(this.#state, child, parent);
+    hierarchy.setParent(this.#state, child, parent);
   }
 
   /** The parent of an entity; undefined for a root. */
   parentOf(entity: EntityRef): Entity | undefined {
-    return relations.parentOf(this.#state, entity);
+    return hierarchy.parentOf(this.#state, entity);
   }
 
   /** The children of an entity, in the order they were attached. */
   childrenOf(entity: EntityRef): Entity[] {
-    return relations.childrenOf(this.#state, entity);
+    return hierarchy.childrenOf(this.#state, entity);
   }
 
   /** Every entity that has no parent, in ascending slot order. */
   roots(): Entity[] {
-    return relations.list(this.#state, 'roots');
+    return hierarchy.list(this.#state, 'roots');
   }
 
   /** Copies an entity under the same parent, without its children or its key. */
   clone(entity: EntityRef): Entity {
-    return relations.clone(this.#state, entity, false);
+    return hierarchy.clone(this.#state, entity, false);
   }
 
   /** Copies an entity and its descendants. References among them lead to the copies. */
   cloneTree(entity: EntityRef): Entity {
-    return relations.clone(this.#state, entity, true);
+    return hierarchy.clone(this.#state, entity, true);
   }
 
   /** An entity's transform in the world's space: 16 floats, column-major, in `out` if given. */

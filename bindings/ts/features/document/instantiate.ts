@@ -1,0 +1,138 @@
+// Spawns a copy of a scene in a world.
+import { checkBoolean, checkOptions, isObject, isOrdinary } from '../../core/arguments.js';
+import { describe, wrongArgument } from '../../core/errors.js';
+import * as abi from '../../generated/exports.js';
+import type { Entity, EntityRef } from '../../schema/inference.js';
+import { despawn } from '../../operations/entities.js';
+import { NONE, type WorldState } from '../../state/state.js';
+import { Prefab } from './prefab.js';
+import { Scene } from './scene.js';
+import type { Spawner } from './spawner.js';
+import type { Ingredient, Templates } from './templates.js';
+
+/** Prefabs, under the names that scenes use. */
+export type PrefabLibrary = Record<string, Prefab>;
+
+/** The options of `world.instantiate`. */
+export interface InstantiateOptions {
+  /** Looked in first, before the scene's own prefabs and then `world.prefabs`. */
+  prefabs?: Readonly<PrefabLibrary>;
+  /** The entity that the roots go under. */
+  parent?: EntityRef;
+  /** Added to the position in each root's `Transform` or `Transform2`. */
+  offset?: { readonly x?: number; readonly y?: number; readonly z?: number };
+  /** Leaves out unknown components and fields instead of failing. */
+  skipUnknown?: boolean;
+}
+
+/** One copy of a scene in a world. */
+export interface SceneInstance {
+  /** The entities that have no parent in the scene. */
+  readonly roots: Entity[];
+  /** Every entity: the scene's in its order, then the children of their prefabs. */
+  readonly spawned: Entity[];
+  /** The entity that has this name in the scene. */
+  entity(name: string): Entity | undefined;
+  /** Despawns those of the entities that are still alive, and their descendants. */
+  despawn(): void;
+}
+
+const AXES = ['x', 'y', 'z'] as const;
+
+function offsetOf({ offset = {} }: InstantiateOptions): number[] {
+  checkOptions('The offset of instantiate', offset, AXES);
+  return AXES.map((axis) => {
+    const { [axis]: distance = 0 } = offset;
+    if (Number.isFinite(distance)) return distance;
+    throw wrongArgument(`offset.${axis}`, 'a finite number', distance);
+  });
+}
+
+function checkLibrary(name: string, library: unknown): asserts library is Record<string, unknown> {
+  // `import * as prefabs` gives an object with a tag, but with no prototype.
+  if (isOrdinary(library) || (isObject(library) && Object.getPrototypeOf(library) === null)) return;
+  throw wrongArgument(name, 'a plain object of prefabs by name', library);
+}
+
+function lookUp(library: unknown, libraryName: string, name: string): Prefab | undefined {
+  checkLibrary(libraryName, library);
+  const prefab = Object.hasOwn(library, name) ? library[name] : undefined;
+  if (prefab === undefined || prefab instanceof Prefab) return prefab;
+  const expected = 'a prefab, such as prefab() or parsePrefab() returns';
+  throw wrongArgument(`${libraryName}[${describe(name)}]`, expected, prefab);
+}
+
+function despawnAll(state: WorldState, entities: readonly Entity[]): void {
+  // Frozen, so that subscriptions run once all are gone, and one that throws spares none.
+  state.core.exports.freeze();
+  try {
+    for (const entity of entities) despawn(state, entity);
+  } finally {
+    state.finishWith(state.core.exports.unfreeze());
+  }
+}
+
+function ingredientsOf(
+  spawner: Spawner,
+  prefabs: readonly (Prefab | undefined)[],
+  skipUnknown: boolean,
+): (Ingredient | undefined)[] {
+  const roots = [...new Set(prefabs)].flatMap((prefab) => prefab?.root ?? []);
+  // All first, as one prefab may name a component that another brings.
+  for (const root of roots) spawner.register(root);
+  const byRoot = new Map(
+    roots.map((root) => [root, root.source ?? spawner.templateOf(root, skipUnknown)]),
+  );
+  return prefabs.map((prefab) => prefab && byRoot.get(prefab.root));
+}
+
+/** See `World.instantiate`. */
+export function instantiate(
+  state: WorldState,
+  templates: Templates,
+  spawner: Spawner,
+  library: PrefabLibrary,
+  scene: Scene,
+  options: InstantiateOptions,
+): SceneInstance {
+  if (!(scene instanceof Scene)) {
+    const expected = 'the result of createScene(), parseScene() or `await loadScene()`';
+    throw wrongArgument('The scene', expected, scene);
+  }
+  checkOptions('instantiate', options, ['prefabs', 'parent', 'offset', 'skipUnknown']);
+  const { prefabs: given = {}, parent = NONE, skipUnknown = false } = options;
+  checkLibrary('prefabs', given);
+  checkBoolean('skipUnknown', skipUnknown);
+  const offset = offsetOf(options);
+  const { edition } = scene;
+  const used = edition.outline.uses.map(
+    (name) =>
+      lookUp(given, 'prefabs', name) ??
+      scene.prefabs.get(name) ??
+      lookUp(library, 'world.prefabs', name),
+  );
+
+  const { core } = state;
+  core.checkOpen();
+  for (const { descriptor } of scene.definitions) state.beginWith(descriptor);
+  const prefabs = ingredientsOf(spawner, used, skipUnknown);
+  const template = templates.of(edition, { prefabs, skipUnknown });
+  // The copy of the document is no longer needed, and its room may serve the tables.
+  core.scratch.release();
+  state.begin();
+  const placement = core.scratch.allocate(abi.PLACEMENT_SIZE);
+  core.setDouble(placement + abi.PLACEMENT_PARENT, state.existing(parent));
+  core.f64.set(offset, (placement + abi.PLACEMENT_OFFSET) >> 3);
+  core.checked.instantiate(template, placement, core.result);
+  const spawned = core.handles();
+  state.finish();
+
+  return {
+    spawned: [...spawned],
+    roots: spawned.filter((_, at) => edition.outline.parents[at] === 0),
+    entity: (name) => spawned[edition.numberOf(name) - 1],
+    despawn: () => {
+      despawnAll(state, spawned);
+    },
+  };
+}

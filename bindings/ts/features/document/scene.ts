@@ -1,0 +1,197 @@
+// Scenes: entities to spawn as a unit, which belong to no world.
+import { checkInteger } from '../../core/arguments.js';
+import { describe, wrongArgument } from '../../core/errors.js';
+import * as abi from '../../generated/exports.js';
+import type { Definition } from '../../schema/component.js';
+import type { Entity, Json, ReadonlyJson } from '../../schema/inference.js';
+import type { Parts } from '../../schema/names.js';
+import { TypeNode } from '../../schema/node.js';
+import { denormalize, Mode, normalize, setField } from '../../schema/normalize.js';
+import type { DocumentData } from './data.js';
+import { download, type DocumentUrl, type LoadOptions, Progress } from './download.js';
+import { Draft, type SceneEntity } from './draft.js';
+import { sceneText } from './layout.js';
+import { relativeTo } from './location.js';
+import { fetchPrefab, type Prefab, readPrefab } from './prefab.js';
+import { parse, type Source, valueOf } from './source.js';
+
+/** See `stoa_parsed`. */
+export interface Outline {
+  name: string | null;
+  properties: Record<string, Json> | null;
+  prefabs: Record<string, string | object> | null;
+  uses: string[];
+  names: string[];
+  parents: number[];
+}
+
+/** A scene as it was at one time. An edit leads to another, so templates can be kept by it. */
+export class Edition {
+  readonly source: Source;
+  readonly outline: Outline;
+  #numbers: Map<string, number> | undefined;
+
+  constructor(data: unknown, label: string) {
+    const { compact, outline } = parse('parse_scene', data, label);
+    this.source = compact;
+    this.outline = valueOf({ label, bytes: outline }) as Outline;
+  }
+
+  /** The number of the entity that has a name, or 0. */
+  numberOf(name: string): number {
+    this.#numbers ??= new Map(this.outline.names.map((known, at) => [known, at + 1]));
+    return name === '' ? 0 : (this.#numbers.get(name) ?? 0);
+  }
+}
+
+const ANY_JSON = new TypeNode(abi.KIND_JSON, null);
+
+function copyOfJson(value: unknown, path: string): Json {
+  return denormalize(ANY_JSON, normalize(ANY_JSON, value, Mode.Part, path)) as Json;
+}
+
+function checkString(name: string, value: unknown): void {
+  if (typeof value !== 'string') throw wrongArgument(name, 'a string', value);
+}
+
+/** A level, a room or a squad. Spawn copies of it with `world.instantiate`. */
+export class Scene {
+  /** The scene's label; empty if it has none. */
+  name: string;
+  /** Free-form values for the game's own use. */
+  readonly properties: Record<string, Json>;
+  /** @internal Those written in the scene, and those that `loadScene` has fetched. */
+  readonly prefabs = new Map<string, Prefab>();
+  #edition: Edition;
+  #draft: Draft | undefined;
+  #isEdited = false;
+
+  /** @internal */
+  constructor(data: unknown, label: string) {
+    this.#edition = new Edition(data, label);
+    const { outline } = this.#edition;
+    this.name = outline.name ?? '';
+    this.properties = outline.properties ?? {};
+    for (const [name, prefab] of Object.entries(outline.prefabs ?? {})) {
+      if (typeof prefab === 'string') continue;
+      this.prefabs.set(name, readPrefab(prefab, `${label}, prefab ${describe(name)}`));
+    }
+  }
+
+  /** @internal Tells it from plain data. */
+  get [Symbol.toStringTag](): string {
+    return 'Scene';
+  }
+
+  /** @internal */
+  get edition(): Edition {
+    if (this.#isEdited) {
+      this.#edition = new Edition(this.#open().document, this.#edition.source.label);
+      this.#isEdited = false;
+    }
+    return this.#edition;
+  }
+
+  /** @internal The components of the parts that were added in code. */
+  get definitions(): Iterable<Definition> {
+    return this.#draft?.definitions ?? [];
+  }
+
+  /** The entities as the file has them, frozen. The first is number 1. */
+  get entities(): readonly SceneEntity[] {
+    return this.#open().frozenEntities;
+  }
+
+  #open(): Draft {
+    const { source, outline } = this.#edition;
+    return (this.#draft ??= new Draft(source, outline.names, outline.parents));
+  }
+
+  /**
+   * Appends an entity and returns its number. `name` is unique, or empty for none. The parts are
+   * kept as a file holds them: transient ones are dropped, and a live handle becomes `NONE`.
+   */
+  addEntity(name: string, ...parts: Parts[]): number {
+    const number = this.#open().add(name, undefined, parts);
+    this.#isEdited = true;
+    return number;
+  }
+
+  /** Appends a copy of a prefab and returns its number. An override replaces a whole component. */
+  addPrefab(name: string, prefabName: string, ...overrides: Parts[]): number {
+    if (typeof prefabName !== 'string' || prefabName === '') {
+      throw wrongArgument("The prefab's name", 'the name that instantiate finds it by', prefabName);
+    }
+    const number = this.#open().add(name, prefabName, overrides);
+    this.#isEdited = true;
+    return number;
+  }
+
+  /** Puts one numbered entity under another, or makes it a root for 0. A cycle is `ECS_CYCLE`. */
+  setParent(child: number, parent: number): void {
+    this.#open().setParent(child, parent);
+    this.#isEdited = true;
+  }
+
+  /** Stores a copy of a JSON value in `properties`. */
+  setProperty(key: string, value: ReadonlyJson): void {
+    checkString('The key of a property', key);
+    setField(this.properties, key, copyOfJson(value, `properties[${describe(key)}]`));
+  }
+
+  /** The text of a scene file. Equal scenes give equal text, with a component to a line. */
+  encode(): string {
+    checkString("The scene's name", this.name);
+    const hasProperties = Object.keys(this.properties).length > 0;
+    return sceneText({
+      ...this.#open().document,
+      name: this.name || null,
+      properties: hasProperties ? copyOfJson(this.properties, 'properties') : null,
+    });
+  }
+}
+
+/** Makes an empty scene, to build in code. */
+export function createScene(name = ''): Scene {
+  checkString("The scene's name", name);
+  return new Scene({ version: 1, name }, name === '' ? 'The scene' : `The scene ${describe(name)}`);
+}
+
+/**
+ * What an entity field holds to refer to the entity with this number, from 1, in each copy of a
+ * scene or a prefab. A prefab's entities count from its root, each before its children.
+ */
+export function sceneRef(number: number): Entity {
+  checkInteger('The number of sceneRef', number, 0);
+  return number <= abi.MAX_PREFAB_SIZE ? number : 0;
+}
+
+/** Reads a scene. Its components are checked when a world instantiates it. */
+export function parseScene(data: DocumentData): Scene {
+  return new Scene(data, 'The scene');
+}
+
+async function fetchScene(url: DocumentUrl, progress: Progress): Promise<Scene> {
+  const file = await download(url, progress);
+  const scene = new Scene(file.bytes, file.label);
+  const fetched = new Map<string, Promise<Prefab>>();
+  const listed = Object.entries(scene.edition.outline.prefabs ?? {});
+  // A prefab file refers to no other file, so this is the last level and there can be no cycle.
+  await Promise.all(
+    listed.map(async ([name, reference]) => {
+      if (typeof reference !== 'string') return;
+      const target = relativeTo(file.url, reference, file.label);
+      target.hash = '';
+      const prefab = fetched.get(target.href) ?? fetchPrefab(target, progress);
+      fetched.set(target.href, prefab);
+      scene.prefabs.set(name, await prefab);
+    }),
+  );
+  return scene;
+}
+
+/** Fetches and reads a scene, and then the prefabs that it lists by URL, all at once. */
+export async function loadScene(url: DocumentUrl, options: LoadOptions = {}): Promise<Scene> {
+  const progress = new Progress('loadScene', options);
+  return progress.run(() => fetchScene(url, progress));
+}

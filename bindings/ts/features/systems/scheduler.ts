@@ -1,0 +1,196 @@
+// Runs the systems that the core offers, and keeps the record of those that fail.
+import { checkBoolean } from '../../core/arguments.js';
+import { EcsError, wrongArgument } from '../../core/errors.js';
+import * as abi from '../../generated/exports.js';
+import { running } from './running.js';
+import type { WorldState } from '../../state/state.js';
+import { stageNumber, System, type SystemOptions } from './system.js';
+import type { FailedRun, SystemStat } from './system-types.js';
+
+const MOST_ERRORS = 100;
+
+function checkDt(dt: unknown): void {
+  // The core checks the range, but would see a string or undefined only after conversion.
+  if (typeof dt !== 'number') throw wrongArgument('dt', 'a number', dt);
+}
+
+/** The systems of one world. */
+export class Scheduler {
+  /** The latest failed runs, oldest first. */
+  readonly errors: FailedRun[] = [];
+  private readonly byId = new Map<number, System>();
+  private readonly byName = new Map<unknown, System>();
+  private mayHaveNewCycles = false;
+
+  constructor(
+    private readonly state: WorldState,
+    private readonly world: unknown,
+    private readonly onError: ((failure: FailedRun) => void) | undefined,
+  ) {}
+
+  /** See `World.system`. */
+  add(options: SystemOptions): void {
+    const system = new System(this.state, options);
+    this.byId.set(system.id, system);
+    this.byName.set(system.name, system);
+    this.mayHaveNewCycles = true;
+  }
+
+  /** The core ignores id 0, as it does any unknown system. */
+  private idOf(name: string): number {
+    return this.byName.get(name)?.id ?? 0;
+  }
+
+  /** See `World.removeSystem`. */
+  remove(name: string): boolean {
+    this.state.core.exports.system_remove(this.idOf(name));
+    this.byId.delete(this.idOf(name));
+    const existed = this.byName.delete(name);
+    this.state.finish();
+    return existed;
+  }
+
+  /** See `World.setSystemEnabled`. */
+  enable(name: string, enabled: boolean): void {
+    checkBoolean('The second argument of setSystemEnabled', enabled);
+    this.state.core.exports.system_enable(this.idOf(name), Number(enabled));
+  }
+
+  /** See `World.systemEnabled`. */
+  isEnabled(name: string): boolean {
+    return this.state.core.exports.system_enabled(this.idOf(name)) !== 0;
+  }
+
+  private listedNames(): string[] {
+    return this.state.core.ids().map((id) => (this.byId.get(id) as System).name);
+  }
+
+  /** See `World.systemOrder`. */
+  order(stage: unknown): string[] {
+    const { core } = this.state;
+    this.warnOfCycles();
+    core.checked.system_order(stageNumber(stage), core.result);
+    return this.listedNames();
+  }
+
+  /** See `World.stats`. */
+  stats(): SystemStat[] {
+    this.state.core.checkOpen();
+    return Array.from(this.byId.values(), ({ name, ms }) => ({ name, ms }));
+  }
+
+  private warnOfCycles(): void {
+    const { core } = this.state;
+    while (this.mayHaveNewCycles) {
+      core.checked.next_cycle(core.result);
+      const names = this.listedNames();
+      this.mayHaveNewCycles = names.length > 0;
+      if (names.length > 0) {
+        console.warn(
+          `Stoa: the before and after of systems ${names.map((name) => `"${name}"`).join(', ')} ` +
+            'form a cycle, so they run in the order they were added.',
+        );
+      }
+    }
+  }
+
+  /** Reads a number from the core's clock. */
+  clock(offset: number): number {
+    const { core } = this.state;
+    return core.double(core.exports.clock_of() + offset);
+  }
+
+  /** Runs a tick: `abi.STEP_FULL` or `abi.STEP_FIXED`. */
+  step(kind: number, dt: number): void {
+    checkDt(dt);
+    this.warnOfCycles();
+    const { core } = this.state;
+    if (core.exports.step_begin(kind, dt) !== 0) core.checked.step_begin(kind, dt);
+    this.runOffered();
+  }
+
+  /** See `World.runStage`. */
+  runStage(stage: unknown, dt: number): void {
+    checkDt(dt);
+    this.warnOfCycles();
+    this.state.core.checked.stage_begin(stageNumber(stage), dt);
+    this.runOffered();
+  }
+
+  private runOffered(): void {
+    const { core } = this.state;
+    const tick = this.clock(abi.CLOCK_TICK);
+    let thrown: unknown[] | undefined;
+    try {
+      for (;;) {
+        core.check(core.exports.step_next(core.result));
+        const system = this.byId.get(core.word(core.result + abi.RUN_SYSTEM));
+        if (system === undefined) break;
+        try {
+          this.run(system, core.double(core.result + abi.RUN_DT), tick);
+        } catch (error) {
+          this.report(system, tick, error, (thrown ??= []));
+        }
+      }
+    } finally {
+      core.exports.step_abandon();
+    }
+    this.state.finish();
+    if (thrown !== undefined && thrown.length > 0) throw thrown[0];
+  }
+
+  private run(system: System, dt: number, tick: number): void {
+    const { world } = this;
+    const { core } = this.state;
+    const { run, runIf, ecs, since, commands } = system;
+    if (runIf !== undefined) {
+      // If `runIf` removed the system, the core no longer knows what it declared.
+      if (!runIf(world) || !this.byId.has(system.id)) return;
+    }
+
+    const outer = running.ecs;
+    const freezes = core.word(core.world + abi.WORLD_FREEZES);
+    const start = performance.now();
+    core.exports.run_begin();
+    system.running = true;
+    running.ecs = ecs;
+    try {
+      run({ ecs, since, dt, tick, world, commands });
+      commands.apply();
+    } catch (error) {
+      commands.discard();
+      this.thaw(freezes);
+      throw error;
+    } finally {
+      running.ecs = outer;
+      system.running = false;
+      core.exports.run_end();
+      system.ms = performance.now() - start;
+    }
+  }
+
+  /** Ends the freezes that a failed run left open, which would refuse every later step. */
+  private thaw(freezes: number): void {
+    const { core } = this.state;
+    while (core.word(core.world + abi.WORLD_FREEZES) > freezes) {
+      try {
+        this.state.finishWith(core.exports.unfreeze());
+      } catch {
+        // The run's own error came first, and is the one reported.
+      }
+    }
+  }
+
+  /** Records a failure, and adds to `thrown` whatever the step should throw for it. */
+  private report(system: System, tick: number, error: unknown, thrown: unknown[]): void {
+    const { component, code } = error instanceof EcsError ? error : ({} as Partial<EcsError>);
+    const failure = { system: system.name, tick, component, code, error };
+    if (this.errors.push(failure) > MOST_ERRORS) this.errors.shift();
+    try {
+      if (this.onError === undefined) thrown.push(error);
+      else this.onError(failure);
+    } catch (handlerError) {
+      thrown.push(handlerError);
+    }
+  }
+}

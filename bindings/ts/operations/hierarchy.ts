@@ -1,0 +1,73 @@
+// Questions about entities as such: whether they live, their keys, their parents and children.
+import { NONE, type WorldState } from '../state/state.js';
+
+/** Resolves an entity for a call that stages nothing else. */
+function resolve(state: WorldState, reference: unknown): number {
+  state.begin();
+  const entity = state.entity(reference);
+  state.core.scratch.release();
+  return entity;
+}
+
+/** See `World.alive`. */
+export function alive(state: WorldState, reference: unknown): boolean {
+  const entity = resolve(state, reference);
+  return state.core.exports.alive(entity) !== 0;
+}
+
+/** See `World.count`. */
+export function count(state: WorldState, component: unknown): number {
+  const { core } = state;
+  core.checked.count(state.beginWith(component).id, core.result);
+  return core.word(core.result);
+}
+
+/** See `World.entities` and `World.roots`. */
+export function list({ core }: WorldState, which: 'entities' | 'roots'): number[] {
+  core.checked[which](core.result);
+  return core.handles();
+}
+
+/** See `World.keyOf`. */
+export function keyOf(state: WorldState, reference: unknown): string | undefined {
+  const entity = resolve(state, reference);
+  const key = state.core.exports.key_of(entity);
+  return key === 0 ? undefined : state.core.textOf(key);
+}
+
+/** See `World.entityOf`. */
+export function entityOf(state: WorldState, key: unknown): number | undefined {
+  const entity = resolve(state, key);
+  return alive(state, entity) ? entity : undefined;
+}
+
+/** See `World.setParent`. */
+export function setParent(state: WorldState, child: unknown, parent: unknown): void {
+  state.begin();
+  state.core.checked.set_parent(state.existing(child), state.existing(parent));
+  state.finish();
+}
+
+/** See `World.parentOf`. */
+export function parentOf(state: WorldState, reference: unknown): number | undefined {
+  const entity = resolve(state, reference);
+  const parent = state.core.exports.parent_of(entity);
+  return parent === NONE ? undefined : parent;
+}
+
+/** See `World.childrenOf`. */
+export function childrenOf(state: WorldState, reference: unknown): number[] {
+  const { core } = state;
+  core.checked.children_of(resolve(state, reference), core.result);
+  return core.handles();
+}
+
+/** See `World.clone` and `World.cloneTree`. */
+export function clone(state: WorldState, reference: unknown, withDescendants: boolean): number {
+  const { core } = state;
+  state.begin();
+  core.checked.clone(state.existing(reference), Number(withDescendants), core.result);
+  const copy = core.double(core.result);
+  state.finish();
+  return copy;
+}

@@ -1,0 +1,106 @@
+// Where each field of a component lies in a table's columns.
+import * as abi from '../generated/exports.js';
+import type { Codec } from './codec.js';
+import type { Binding } from './registry.js';
+
+/** A field, or an element of an array. */
+export interface Place {
+  readonly name: string;
+  /** From the component's name, for errors. */
+  readonly path: string;
+  readonly codec: Codec;
+  /** Where it starts in the component's packed value. */
+  readonly packedOffset: number;
+  /** Its column, counting depth first; for a record outside any array, its first. */
+  readonly leaf: number;
+  /** Where it starts in a cell of that column, and the size of the cell. */
+  readonly offset: number;
+  readonly stride: number;
+  /** Whether it shares its column, being inside an array. */
+  readonly interleaved: boolean;
+}
+
+/** The constructor of a typed array. */
+export interface ArrayType {
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): NumberArray;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** Any typed array of numbers. */
+export interface NumberArray {
+  [index: number]: number;
+  readonly length: number;
+}
+
+const ARRAY_TYPES: Record<number, ArrayType | undefined> = {
+  [abi.KIND_F32]: Float32Array,
+  [abi.KIND_F64]: Float64Array,
+  [abi.KIND_I8]: Int8Array,
+  [abi.KIND_U8]: Uint8Array,
+  [abi.KIND_I16]: Int16Array,
+  [abi.KIND_U16]: Uint16Array,
+  [abi.KIND_I32]: Int32Array,
+  [abi.KIND_U32]: Uint32Array,
+  [abi.KIND_BOOL]: Uint8Array,
+  [abi.KIND_ENTITY]: Float64Array,
+};
+
+/** Whether a kind is a float or an integer. */
+export function isNumeric(kind: number): boolean {
+  return kind >= abi.KIND_F32 && kind <= abi.KIND_U32;
+}
+
+/** The typed array that shows a scalar, or an array of them; undefined for any other type. */
+export function arrayTypeOf(codec: Codec): ArrayType | undefined {
+  if (codec.kind === abi.KIND_ARRAY) return arrayTypeOf(codec.children[0]);
+  if (codec.kind === abi.KIND_ENUM) return codec.size === 1 ? Uint8Array : Uint16Array;
+  return ARRAY_TYPES[codec.kind];
+}
+
+function leafCount(codec: Codec): number {
+  if (codec.kind !== abi.KIND_RECORD) return 1;
+  return codec.children.reduce((count, child) => count + leafCount(child), 0);
+}
+
+/** The fields of a record, or the elements of an array; none for any other type. */
+export function childPlaces(parent: Place): Place[] {
+  const { codec, path } = parent;
+  const isArray = codec.kind === abi.KIND_ARRAY;
+  const interleaved = parent.interleaved || isArray;
+  const count = codec.kind === abi.KIND_RECORD ? codec.children.length : codec.node.length;
+  let leaf = parent.leaf;
+  return Array.from({ length: count }, (_, at) => {
+    const child = codec.children[isArray ? 0 : at];
+    const name = isArray ? String(at) : codec.node.names[at];
+    const offset = isArray ? at * codec.stride : codec.offsets[at];
+    const place = {
+      name,
+      path: isArray ? `${path}[${name}]` : `${path}.${name}`,
+      codec: child,
+      packedOffset: parent.packedOffset + offset,
+      leaf,
+      offset: interleaved ? parent.offset + offset : 0,
+      stride: interleaved ? parent.stride : child.size,
+      interleaved,
+    };
+    if (!interleaved) leaf += leafCount(child);
+    return place;
+  });
+}
+
+/** The top fields of a component. A bare scalar has one, called `value`. */
+export function rootPlaces({ codec, definition }: Binding): Place[] {
+  const whole = {
+    name: 'value',
+    path: definition.name,
+    codec,
+    packedOffset: 0,
+    leaf: 0,
+    offset: 0,
+    stride: codec.size,
+    interleaved: false,
+  };
+  return codec.kind === abi.KIND_RECORD || codec.kind === abi.KIND_TAG
+    ? childPlaces(whole)
+    : [whole];
+}

@@ -1,0 +1,122 @@
+// What the features of one world share: its core, its components, and the end of each call.
+import { Core, type CoreOptions } from '../core/core.js';
+import { encodeText, mostBytes } from '../core/text.js';
+import { describe, EcsError } from '../core/errors.js';
+import type { Link } from './link.js';
+import type { CodecHost } from '../schema/codec.js';
+import { HostObjects } from '../schema/objects.js';
+import { type Binding, Registry, type Resolver } from '../schema/registry.js';
+import { Subscriptions } from './subscriptions.js';
+import { Tables } from './tables.js';
+import { claimWorldId } from './world-ids.js';
+import { Series } from './series.js';
+
+/** The entity that is no entity: the default of an entity field, and the parent of a root. */
+export const NONE = 0;
+
+/**
+ * An operation goes: check and normalize the user's values (which may run their getters), then
+ * `begin`, resolve and stage, call the core, copy the results out, and `finish`.
+ */
+export class WorldState implements CodecHost {
+  /** The id that the world was created with. */
+  readonly id: number;
+  readonly core: Core;
+  readonly objects: HostObjects;
+  readonly registry: Registry;
+  readonly tables: Tables;
+  readonly subscriptions: Subscriptions;
+  readonly series: Series;
+  /** Those of the kernels that are in use. */
+  readonly links = new Set<Link>();
+
+  readonly resolve: Resolver = (reference) => this.registry.resolve(reference);
+
+  /** Frees things in the core once their owners in JavaScript have been collected. */
+  readonly finalizer = new FinalizationRegistry<() => void>((free) => {
+    if (!this.core.disposed) free();
+  });
+
+  constructor(options: CoreOptions) {
+    this.id = options.id ?? claimWorldId(this);
+    this.core = new Core({ ...options, id: this.id });
+    this.objects = new HostObjects(this.core);
+    this.registry = new Registry(this);
+    this.tables = new Tables(this.core);
+    this.subscriptions = new Subscriptions(this.core);
+    this.series = new Series(this);
+    this.core.listener = this.tables;
+  }
+
+  /** Starts staging a call. */
+  begin(): void {
+    this.core.scratch.begin();
+  }
+
+  /** Starts staging a call about one component, and resolves it. */
+  beginWith(reference: unknown): Binding {
+    this.core.scratch.begin();
+    return this.registry.resolve(reference);
+  }
+
+  /** Ends a call: frees what it staged, and runs the subscriptions that it set off. */
+  finish(): void {
+    if (this.core.scratch.holding || this.subscriptions.active || this.objects.size > 0) {
+      this.settle();
+    }
+  }
+
+  private settle(): void {
+    this.core.scratch.release();
+    this.series.forgetIfClosed();
+    const failures = this.subscriptions.deliver();
+    if (this.objects.size > 0) this.objects.collect();
+    if (failures !== undefined) throw failures[0];
+  }
+
+  /** Ends a call that may have changed the world even though it failed, such as a flush. */
+  finishWith(status: number): void {
+    if (status === 0) {
+      this.finish();
+      return;
+    }
+    const error = this.core.errorOf(status);
+    this.core.scratch.release();
+    // The call's own failure came first, so it is the one that is thrown.
+    this.subscriptions.deliver();
+    throw error;
+  }
+
+  /** The handle for a handle or a key. For anything else, a number that is never alive. */
+  entity(reference: unknown): number {
+    if (typeof reference === 'number') return reference;
+    return typeof reference === 'string' ? this.find(reference) : NaN;
+  }
+
+  /** The same where the entity must exist, so that an unknown key is named in the error. */
+  existing(reference: unknown): number {
+    if (typeof reference === 'number') return reference;
+    if (typeof reference === 'string') return this.keyed(reference);
+    this.core.checkOpen();
+    throw new EcsError(
+      'ECS_DEAD_ENTITY',
+      `An entity must be a handle or a key, not ${describe(reference)}.`,
+    );
+  }
+
+  /** The handle of a key that must be in use. */
+  keyed(key: string): number {
+    const entity = this.find(key);
+    if (entity !== NONE) return entity;
+    throw new EcsError(
+      'ECS_DEAD_ENTITY',
+      `No entity has the key ${describe(key)}. Create it with set() first.`,
+    );
+  }
+
+  private find(key: string): number {
+    const { core } = this;
+    const address = core.scratch.allocate(mostBytes(key));
+    return core.exports.entity_of(address, encodeText(key, core.u8, address));
+  }
+}

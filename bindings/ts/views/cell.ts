@@ -1,0 +1,72 @@
+// Reads and writes, during a walk, the values that no typed array can show.
+import { EcsError } from '../core/errors.js';
+import * as abi from '../generated/exports.js';
+import type { Data } from '../schema/node.js';
+import { Mode, normalize } from '../schema/normalize.js';
+import type { Binding } from '../schema/registry.js';
+import type { WorldState } from '../state/state.js';
+import type { Place } from '../schema/place.js';
+
+/** A data term of a view. */
+export interface DataBinding {
+  readonly binding: Binding;
+  readonly readOnly: boolean;
+}
+
+/** The error for a write through `read(C)`. */
+export function refuseWrite({ binding }: DataBinding, place: Place): EcsError {
+  const component = binding.definition.name;
+  return new EcsError(
+    'ECS_UNDECLARED',
+    `${place.path} cannot be written through read(). Put "${component}" itself in the view.`,
+    { component, path: place.path },
+  );
+}
+
+/** Checks a value that is assigned to a place. */
+export function checkAssigned({ binding }: DataBinding, place: Place, value: unknown): Data {
+  return normalize(place.codec.node, value, Mode.Part, place.path, binding.definition.name);
+}
+
+/** Copies the entity's whole component to the scratch, through the core so that loans are met. */
+function fetchComponent(state: WorldState, { id, codec }: Binding, entity: number): number {
+  const { core } = state;
+  state.begin();
+  const value = core.scratch.allocate(codec.size);
+  if (core.exports.require(entity, id, value) !== 0) core.checked.require(entity, id, value);
+  return value;
+}
+
+/** A frozen copy of a place's value: changing it in place would be a write that is lost. */
+export function readCell(
+  state: WorldState,
+  term: DataBinding,
+  place: Place,
+  entity: number,
+): unknown {
+  const packed = fetchComponent(state, term.binding, entity);
+  const value = place.codec.read(packed + place.packedOffset, true);
+  state.core.scratch.release();
+  return value;
+}
+
+/** Writes a place that lies in one column. It counts as a write to that column. */
+export function writeCell(
+  state: WorldState,
+  term: DataBinding,
+  place: Place,
+  entity: number,
+  value: unknown,
+): void {
+  if (term.readOnly) throw refuseWrite(term, place);
+  const data = checkAssigned(term, place, value);
+  const address = fetchComponent(state, term.binding, entity) + place.packedOffset;
+  place.codec.write(address, data);
+  state.core.checked.store_leaf(entity, term.binding.id, place.leaf, address - place.offset);
+  state.finish();
+}
+
+/** Whether a place has parts that a cursor shows one by one. */
+export function hasParts({ codec }: Place): boolean {
+  return codec.kind === abi.KIND_RECORD || codec.kind === abi.KIND_ARRAY;
+}

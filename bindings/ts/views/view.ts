@@ -1,0 +1,198 @@
+// Views: the fast path to the entities that match some terms.
+import { checkFunction } from '../core/arguments.js';
+import * as abi from '../generated/exports.js';
+import type { AnyComponent } from '../schema/component.js';
+import type { Entity, EntityRef } from '../schema/inference.js';
+import type { ComponentRef, Parts } from '../schema/names.js';
+import { writeMatrices } from '../operations/matrices.js';
+import { flatten, stageParts, stageRemoval } from '../state/parts.js';
+import { NONE, type WorldState } from '../state/state.js';
+import type { DataBinding } from './cell.js';
+import { ChangeReader } from './changes.js';
+import type { Chunk } from './chunk.js';
+import { exitEvents, type ExitOptions } from '../state/subscriptions.js';
+import { type ResolvedTerm, resolveTerms, stageTerms } from '../schema/terms.js';
+import type { DataArguments } from './view-types.js';
+import { Walker } from './walker.js';
+
+type Callback = (...values: unknown[]) => unknown;
+
+/** The entities that match some terms. Changing the world during a walk is always safe. */
+export class View<
+  Known extends AnyComponent = AnyComponent,
+  Terms extends readonly unknown[] = readonly unknown[],
+> {
+  /** @internal */
+  readonly state: WorldState;
+  /** @internal */
+  readonly address: number;
+  /** @internal */
+  readonly walker: Walker;
+  readonly #data: readonly DataBinding[];
+
+  /** @internal */
+  constructor(state: WorldState, terms: readonly ResolvedTerm[]) {
+    const { core } = state;
+    core.checked.view_of(stageTerms(core, terms), terms.length, core.result);
+    this.state = state;
+    this.address = core.word(core.result);
+    this.#data = terms.flatMap(({ kind, binding }) => {
+      if (!binding || kind > abi.TERM_OPTIONAL_READ || binding.codec.kind === abi.KIND_TAG)
+        return [];
+      return { binding, readOnly: kind === abi.TERM_READ || kind === abi.TERM_OPTIONAL_READ };
+    });
+    this.walker = new Walker(state, this.address, this.#data);
+    core.scratch.release();
+  }
+
+  /**
+   * Calls back for each entity, with a cursor for each data term. Cursors read and write in place,
+   * and are valid only in the call. Structural changes wait for the end. Return `STOP` to stop.
+   */
+  each(
+    callback: (entity: Entity, ...cursors: DataArguments<Known, Terms, 'cursor'>) => unknown,
+  ): void {
+    this.walker.each(callback as Callback);
+  }
+
+  /**
+   * Calls back for each non-empty table, with the columns of each data term, valid only in the
+   * call. Loop up to `chunk.count`. Structural changes wait for the end. Return `STOP` to stop.
+   */
+  chunks(
+    callback: (chunk: Chunk, ...columns: DataArguments<Known, Terms, 'columns'>) => unknown,
+  ): void {
+    this.walker.chunks(callback as Callback);
+  }
+
+  /** How many entities match. */
+  get count(): number {
+    const { core } = this.state;
+    core.check(core.exports.view_count(this.address, core.result));
+    return core.word(core.result);
+  }
+
+  /** The first entity in walk order. */
+  first(): Entity | undefined {
+    const { core } = this.state;
+    core.check(core.exports.view_first(this.address, core.result));
+    const entity = core.double(core.result);
+    return entity === NONE ? undefined : entity;
+  }
+
+  /** Whether an entity matches. */
+  matches(entity: EntityRef): boolean {
+    const { state } = this;
+    const { core } = state;
+    state.begin();
+    // Looking a key up may move the world, and `exports` with it.
+    const handle = state.entity(entity);
+    core.scratch.release();
+    core.check(core.exports.view_matches(this.address, handle, core.result));
+    return core.u8[core.result] !== 0;
+  }
+
+  /** Goes over a copy of the handles, skipping those that die meanwhile. This is not a walk. */
+  *[Symbol.iterator](): Iterator<Entity> {
+    const { core } = this.state;
+    core.checked.view_entities(this.address, core.result);
+    for (const entity of core.packedHandles()) {
+      if (core.exports.alive(entity)) yield entity;
+    }
+  }
+
+  /** Adds or replaces components on every entity, a table at a time. */
+  add(...parts: Parts<Known>[]): void {
+    const { state } = this;
+    const flat = flatten(parts);
+    state.begin();
+    state.core.checked.view_edit(this.address, stageParts(state, flat), flat.length);
+    state.finish();
+  }
+
+  /** Removes a component from every entity, a table at a time. */
+  remove(component: ComponentRef<Known>): void {
+    const { state } = this;
+    const { id } = state.beginWith(component);
+    state.core.checked.view_edit(this.address, stageRemoval(state.core, id), 1);
+    state.finish();
+  }
+
+  /** Despawns every entity and its descendants, a table at a time. */
+  despawn(): void {
+    this.state.core.checked.view_despawn(this.address);
+    this.state.finish();
+  }
+
+  /** Fills `out` with each entity's world matrix, 16 floats in walk order. Returns the count. */
+  writeMatrices(out: Float32Array): number {
+    return writeMatrices(this.state.core, this.address, out);
+  }
+
+  /**
+   * Calls back after an entity comes to match, but not for those that match already. Returns the
+   * function that unsubscribes.
+   */
+  onEnter(listener: (entity: Entity) => unknown): () => void {
+    checkFunction('The listener of onEnter', listener);
+    return this.state.subscriptions.add(this.address, abi.ON_ENTER, listener, []);
+  }
+
+  /**
+   * Calls back after an entity stops matching, with copies of its last values. Returns the function
+   * that unsubscribes.
+   */
+  onExit(
+    listener: (entity: Entity, ...values: DataArguments<Known, Terms, 'value'>) => unknown,
+    options: ExitOptions = {},
+  ): () => void {
+    checkFunction('The listener of onExit', listener);
+    const events = exitEvents(options);
+    const codecs = this.#data.map(({ binding }) => binding.codec);
+    return this.state.subscriptions.add(this.address, events, listener as Callback, codecs);
+  }
+
+  /** Makes a reader that tells which entities came, changed and went since it last looked. */
+  changes(): ChangeReader {
+    return new ChangeReader(this.state, this.address);
+  }
+}
+
+/** A node of a trie over resolved terms. */
+interface Branch {
+  view?: View;
+  next?: Map<number, Branch>;
+}
+
+/** The views of one world, each made once. */
+export class Views {
+  private readonly root: Branch = {};
+  private readonly all: View[] = [];
+
+  constructor(private readonly state: WorldState) {}
+
+  /** See `World.view`. */
+  find(terms: readonly unknown[]): View {
+    const { state } = this;
+    state.core.checkOpen();
+    state.begin();
+    const resolved = resolveTerms(state.registry, terms);
+    let branch = this.root;
+    for (const { kind, binding } of resolved) {
+      const key = (binding?.id ?? 0) * (abi.TERM_EXACTLY + 1) + kind;
+      const next = (branch.next ??= new Map<number, Branch>());
+      if (!next.has(key)) next.set(key, {});
+      branch = next.get(key) as Branch;
+    }
+    if (branch.view === undefined) {
+      branch.view = new View(state, resolved);
+      this.all.push(branch.view);
+    }
+    return branch.view;
+  }
+
+  /** Lets go of every typed array, and with them of the memory. */
+  forget(): void {
+    for (const view of this.all) view.walker.forget();
+  }
+}

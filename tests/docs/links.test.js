@@ -25,12 +25,14 @@ function plainText(token) {
   return token.tokens?.map(plainText).join('') ?? token.text;
 }
 
-/** The anchors that GitHub gives the headings of a file. */
+/** The anchors that GitHub gives the headings of a file, and those that are written out. */
 function anchorsOf(url) {
   const slugger = new Slugger();
-  return tokensOf(readFileSync(url, 'utf8'))
-    .filter(({ type }) => type === 'heading')
-    .map((heading) => `#${slugger.slug(plainText(heading))}`);
+  return tokensOf(readFileSync(url, 'utf8')).flatMap((token) => {
+    if (token.type === 'heading') return [`#${slugger.slug(plainText(token))}`];
+    if (token.type !== 'html') return [];
+    return Array.from(token.text.matchAll(/\bid="([^"]*)"/g), (match) => `#${match[1]}`);
+  });
 }
 
 function targetsOf({ type, href, text }) {

@@ -4,17 +4,26 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as stoa from 'stoa-ecs';
-import { readApi } from '../../npm/api.js';
 import { REFERENCE, referenceText } from '../../npm/reference.js';
 import { findFiles, ROOT } from '../../npm/shell.js';
 import { temporaryFolder } from '../support/project.js';
 
 const page = readFileSync(REFERENCE, 'utf8');
 
-function apiOf(source) {
-  const file = join(temporaryFolder(), 'index.ts');
-  writeFileSync(file, source);
-  return readApi([file]).exported;
+/** The page for a module, given its text. */
+function referenceOf(source) {
+  const folder = temporaryFolder();
+  const compilerOptions = { target: 'ES2022', lib: ['ES5'], types: [] };
+  const options = {
+    extends: [join(ROOT, 'typedoc.json')],
+    name: 'sample',
+    entryPoints: ['index.ts'],
+    tsconfig: 'tsconfig.json',
+  };
+  writeFileSync(join(folder, 'index.ts'), source);
+  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  writeFileSync(join(folder, 'typedoc.json'), JSON.stringify(options));
+  return referenceText(join(folder, 'typedoc.json'));
 }
 
 test('docs/api.md is what the TSDoc gives', async () => {
@@ -24,14 +33,14 @@ test('docs/api.md is what the TSDoc gives', async () => {
 test('docs/api.md has every name that the package, t, math and a world have at run time', () => {
   const worldMembers = Object.getPrototypeOf(stoa.createWorld());
   const names = [stoa, stoa.t, stoa.math.f32, worldMembers].flatMap(Object.getOwnPropertyNames);
-  const isListed = (name) => new RegExp(`^(### |- \`(readonly )?)${name}\\b`, 'm').test(page);
+  const isListed = (name) => new RegExp(`^(#+ |\\| (<a .*?</a> )?\`)${name}\\b`, 'm').test(page);
   assert.deepEqual(
-    names.filter((name) => !isListed(name)),
+    names.filter((name) => name !== 'constructor' && !isListed(name)),
     [],
   );
 });
 
-test('an export or a public member without TSDoc is refused', () => {
+test('an export or a public member without TSDoc is refused', async () => {
   const source = `
     export const bare = 1;
     /** A box. */
@@ -39,12 +48,18 @@ test('an export or a public member without TSDoc is refused', () => {
       width = 0;
       /** Opens it. */
       open(): void {}
-    }`;
-  assert.throws(() => apiOf(source), /@internal: bare, Box\.width$/);
+      close(): void {}
+    }
+    /** Some sizes. */
+    export const sizes = Object.freeze({ small: 1 });`;
+  await assert.rejects(
+    referenceOf(source),
+    /@internal: bare, sizes\.small, Box\.width, Box\.close$/,
+  );
 });
 
-test('internal and private members, and the implementation of overloads, are left out', () => {
-  const [box] = apiOf(`
+test('internal and private members, and the implementation of overloads, are left out', async () => {
+  const text = await referenceOf(`
     /** A box. */
     export class Box {
       /** @internal */
@@ -55,10 +70,8 @@ test('internal and private members, and the implementation of overloads, are lef
       open(by?: number): void;
       open(by?: unknown): void {}
     }`);
-  assert.deepEqual(
-    box.members.map(({ signature, summary }) => [signature, summary]),
-    [['open(by?: number): void', 'Opens it.']],
-  );
+  assert.match(text, /open\(by\?: number\): void;\n```\n\nOpens it\./);
+  assert.doesNotMatch(text, /address|hidden|secret|unknown/);
 });
 
 test('the published declarations have no internal member', () => {

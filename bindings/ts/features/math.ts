@@ -98,7 +98,10 @@ function functionsOf(wide: boolean): MathFunctions {
   };
 }
 
-function makeMath(): MathFunctions & { readonly f32: MathFunctions } {
+function makeMath(): MathFunctions & {
+  /** The same functions for an f32. */
+  readonly f32: MathFunctions;
+} {
   return Object.freeze({ ...functionsOf(true), f32: Object.freeze(functionsOf(false)) });
 }
 

@@ -4,7 +4,9 @@
 
 #include "stoa.h"
 
+#include "document/print_value.h"
 #include "kernel/calculator.h"
+#include "world/move.h"
 #include "world/numbers.h"
 #include "world/series.h"
 

@@ -118,3 +118,13 @@ void stoa_print_value(stoa_printer *printer, const stoa_roster *roster, stoa_typ
         stoa_print_integer(printer, integer_at(layout, value));
     }
 }
+
+stoa_status stoa_write_value(stoa_world *world, stoa_type type, const void *value,
+                             stoa_list *text) {
+    stoa_printer printer = {.context = &world->context, .text = world->list};
+    printer.text.count = 0;
+    stoa_print_value(&printer, &(stoa_roster){.world = world}, type, value);
+    world->list = printer.text;
+    *text = (stoa_list){printer.text.items, printer.text.count};
+    return printer.status;
+}

@@ -12,4 +12,8 @@ void stoa_print_value(stoa_printer *printer, const stoa_roster *roster, stoa_typ
 // Prints the key for a string ref.
 void stoa_print_key_of(stoa_printer *printer, const stoa_schema *schema, stoa_ref key);
 
+// The text of one value of a type without host objects, for a document that a host builds. It lasts
+// as any list does.
+stoa_status stoa_write_value(stoa_world *world, stoa_type type, const void *value, stoa_list *text);
+
 #endif

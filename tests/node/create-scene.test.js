@@ -120,3 +120,19 @@ test('every number and string survives encoding exactly', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test('the later of two parts for a component wins, unless it is bare', () => {
+  const scene = createScene();
+  scene.addEntity('', Health({ hp: 1 }), Position, Health({ hp: 2 }), Health, 'Health');
+  scene.addEntity('', 'Frozen', Frozen, 'Health', 'Health');
+  const [first, second] = scene.entities;
+  assert.equal(first.components.Health.hp, 2);
+  assert.deepEqual(second.components, { Frozen: {}, Health: null });
+});
+
+test("a map's keys are written in the order of strings, and those of JSON as given", () => {
+  const Notes = component('Notes', { byName: t.map(t.list(t.json)) });
+  const scene = createScene();
+  scene.addEntity('', Notes({ byName: { '\uffff': [{ z: 1, a: 2 }], '😀': [], b: [] } }));
+  assert.ok(scene.encode().includes('{ "b": [], "😀": [], "\uffff": [{ "z": 1, "a": 2 }] }'));
+});

@@ -1,19 +1,19 @@
 // The world: a thin front over the files that do each feature's work.
 import { DISPOSE } from '../core/dispose.js';
-import type { DocumentData } from '../features/document/data.js';
+import type { DocumentData } from '../features/document/read/source.js';
 import {
   instantiate,
   type InstantiateOptions,
   type PrefabLibrary,
   type SceneInstance,
-} from '../features/document/instantiate.js';
-import { load, type LoadSaveOptions } from '../features/document/load.js';
+  spawnPrefab,
+} from '../features/document/spawn/instantiate.js';
+import { load, type LoadSaveOptions } from '../features/document/spawn/load.js';
 import { prefabOf } from '../features/document/prefab-of.js';
 import type { Prefab } from '../features/document/prefab.js';
-import { exportScene, save, type SaveOptions } from '../features/document/save.js';
+import { exportScene, save, type SaveOptions } from '../features/document/write/save.js';
 import type { Scene } from '../features/document/scene.js';
-import { Spawner } from '../features/document/spawner.js';
-import { Templates } from '../features/document/templates.js';
+import { Templates } from '../features/document/spawn/templates.js';
 import * as abi from '../generated/exports.js';
 import { createKernel, type Kernel, type NoParams } from '../features/kernel/kernel.js';
 import type { KernelOptions, KernelParams } from '../features/kernel/options.js';
@@ -79,7 +79,6 @@ export class World<
   readonly #fields: Fields;
   readonly #scheduler: Scheduler;
   readonly #templates: Templates;
-  readonly #spawner: Spawner;
 
   /** Prefabs by name, for scenes that use one that is neither passed in nor their own. */
   prefabs: PrefabLibrary = {};
@@ -93,7 +92,6 @@ export class World<
     this.#views = new Views(this.#state);
     this.#fields = new Fields(this.#state);
     this.#templates = new Templates(this.#state);
-    this.#spawner = new Spawner(this.#state);
     this.#scheduler = new Scheduler(this.#state, this, options.onError);
     lifetime.register(this.#state, components);
   }
@@ -458,7 +456,7 @@ export class World<
 
   /** Spawns a copy of a prefab, and returns its root, whose components the overrides replace. */
   spawnPrefab(prefab: Prefab, ...overrides: Parts<Known>[]): Entity {
-    return this.#spawner.spawn(prefab, overrides);
+    return spawnPrefab(this.#state, this.#templates, prefab, overrides);
   }
 
   /** Copies an entity and its descendants into a prefab. References among them follow each copy. */
@@ -470,7 +468,7 @@ export class World<
 
   /** Spawns a copy of a scene. If that fails, the world is as it was. */
   instantiate(scene: Scene, options: InstantiateOptions = {}): SceneInstance {
-    return instantiate(this.#state, this.#templates, this.#spawner, this.prefabs, scene, options);
+    return instantiate(this.#state, this.#templates, this.prefabs, scene, options);
   }
 
   /** Captures some entities and all under them as a scene; with no arguments, every entity. */

@@ -1,9 +1,9 @@
-// The public exports for scenes and prefabs.
-export type { DocumentData } from './data.js';
-export type { DocumentUrl, LoadOptions, LoadProgress } from './download.js';
-export type { SceneEntity } from './draft.js';
-export type { InstantiateOptions, PrefabLibrary, SceneInstance } from './instantiate.js';
-export type { LoadSaveOptions } from './load.js';
+// The public exports for scenes, prefabs and saves.
 export { loadPrefab, parsePrefab, prefab, type Prefab } from './prefab.js';
-export type { SaveOptions } from './save.js';
+export type { DocumentUrl, LoadOptions, LoadProgress } from './read/download.js';
+export type { DocumentData } from './read/source.js';
+export type { SceneEntity } from './scene-editor.js';
 export { createScene, loadScene, parseScene, type Scene, sceneRef } from './scene.js';
+export type { InstantiateOptions, PrefabLibrary, SceneInstance } from './spawn/instantiate.js';
+export type { LoadSaveOptions } from './spawn/load.js';
+export type { SaveOptions } from './write/save.js';

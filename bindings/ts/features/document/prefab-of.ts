@@ -1,20 +1,19 @@
 // Copies a live tree into a prefab.
 import { describe, EcsError } from '../../core/errors.js';
-import { Part } from '../../schema/component.js';
-import { Mode, normalize } from '../../schema/normalize.js';
 import { componentsOf, get } from '../../operations/entities.js';
 import { alive, childrenOf } from '../../operations/hierarchy.js';
+import { Part } from '../../schema/component.js';
+import { Mode, normalize } from '../../schema/normalize.js';
 import type { WorldState } from '../../state/state.js';
+import { type EntityMap, mapEntities } from './parts.js';
+import { PrefabNode } from './prefab-tree.js';
 import { Prefab } from './prefab.js';
-import { type Origin, TreeNode } from './tree.js';
-import { type EntityMap, mapEntities } from './written.js';
 
 function partsOf(state: WorldState, entity: number, map: EntityMap): Part[] {
   return componentsOf(state, entity).map((component) => {
-    const { definition } = component;
-    const { node, name } = definition;
+    const { node, name } = component.definition;
     const data = normalize(node, get(state, entity, component), Mode.Part, name);
-    return new Part(definition, mapEntities(node, data, map));
+    return new Part(component.definition, mapEntities(node, data, map));
   });
 }
 
@@ -27,21 +26,20 @@ export function prefabOf(state: WorldState, reference: unknown): Prefab {
     throw new EcsError('ECS_DEAD_ENTITY', message);
   }
   const numbers = new Map<number | string, number>();
-  const parents: number[] = [];
-  const waiting = [{ entity: root, parent: 0 }];
-  for (let next; (next = waiting.pop()) !== undefined;) {
-    const parent = parents.push(next.parent);
-    numbers.set(next.entity, parent);
-    for (const entity of childrenOf(state, next.entity).reverse()) waiting.push({ entity, parent });
+  const tree: { entity: number; childCount: number }[] = [];
+  const waiting = [root];
+  for (let entity; (entity = waiting.pop()) !== undefined;) {
+    const children = childrenOf(state, entity);
+    numbers.set(entity, tree.push({ entity, childCount: children.length }));
+    for (const child of children.reverse()) waiting.push(child);
   }
 
-  const origin: Origin = {};
-  const nodes: TreeNode[] = [];
-  const map: EntityMap = (entity) => numbers.get(entity) ?? entity;
-  for (const [entity, number] of numbers) {
-    const node = new TreeNode(partsOf(state, entity as number, map), origin, number);
-    if (number > 1) nodes[parents[number - 1] - 1].addNative(node);
-    nodes.push(node);
+  const parts = tree.map(({ entity }) => partsOf(state, entity, (to) => numbers.get(to) ?? to));
+  // Going backwards, a node's children are the latest that have no parent yet.
+  const orphans: PrefabNode[] = [];
+  for (let at = tree.length - 1; at >= 0; at--) {
+    const children = orphans.splice(orphans.length - tree[at].childCount).reverse();
+    orphans.push(new PrefabNode(parts[at], children, at + 1));
   }
-  return new Prefab(nodes[0]);
+  return new Prefab(orphans[0]);
 }

@@ -1,24 +1,43 @@
 // Prefabs: trees of components that belong to no world.
 import { wrongArgument } from '../../core/errors.js';
 import type { Parts } from '../../schema/names.js';
-import type { DocumentData } from './data.js';
-import { download, type DocumentUrl, type LoadOptions, Progress } from './download.js';
-import { encodePrefab } from './encode-prefab.js';
-import { parse } from './source.js';
-import { TreeNode } from './tree.js';
-import { distinctParts } from './written.js';
+import { mergeParts } from './parts.js';
+import { PrefabNode, treeOfFile } from './prefab-tree.js';
+import { type DocumentUrl, type LoadOptions, runLoad } from './read/download.js';
+import { type DocumentData, parse, type Source, sourceOf } from './read/source.js';
+import { encodePrefab } from './write/prefab.js';
 
-const byNode = new WeakMap<TreeNode, Prefab>();
+const byNode = new WeakMap<PrefabNode, Prefab>();
 
 /** Components, and children that are prefabs. Spawn copies of it with `world.spawnPrefab`. */
 export class Prefab {
-  /** @internal */
-  readonly root: TreeNode;
+  readonly #file: Source | undefined;
+  #root: PrefabNode | undefined;
 
   /** @internal */
-  constructor(root: TreeNode) {
-    this.root = root;
+  constructor(from: PrefabNode | Source) {
+    if (from instanceof PrefabNode) this.#adopt(from);
+    else this.#file = from;
+  }
+
+  #adopt(root: PrefabNode): PrefabNode {
     byNode.set(root, this);
+    return (this.#root = root);
+  }
+
+  /** @internal That of a file is made on first use, since spawning it as it is needs none. */
+  get root(): PrefabNode {
+    return this.#root ?? this.#adopt(treeOfFile(this.#file as Source));
+  }
+
+  /** @internal How many entities `child` has added to it, at any depth. */
+  get growth(): number {
+    return this.#root === undefined ? 0 : this.#root.size - this.#root.originalSize;
+  }
+
+  /** @internal The file that says all there is to say of it, if there is one. */
+  get file(): Source | undefined {
+    return this.growth === 0 ? this.#file : undefined;
   }
 
   /** @internal Tells it from plain data. */
@@ -29,7 +48,7 @@ export class Prefab {
   /** A copy of the root's values by full name; those of a parsed prefab are as in its file. */
   get components(): Record<string, unknown> {
     const { written, parts } = this.root;
-    if (written !== undefined) return structuredClone(written.components ?? {}) as never;
+    if (written !== undefined) return structuredClone(written.members.components ?? {}) as never;
     return Object.fromEntries(
       parts.map((part) =>
         typeof part === 'string' ? [part, null] : [part.definition.name, part.value],
@@ -44,7 +63,7 @@ export class Prefab {
 
   /** Adds children, and returns this prefab. One that is or contains this is `ECS_CYCLE`. */
   child(...prefabs: Prefab[]): this {
-    this.root.add(prefabs.map((child) => rootOf('A child', child)));
+    this.root.add(prefabs.map((child) => checkPrefab('A child', child).root));
     return this;
   }
 
@@ -54,35 +73,28 @@ export class Prefab {
   }
 }
 
-/** The tree of an argument that must be a prefab. */
-export function rootOf(name: string, value: unknown): TreeNode {
-  if (value instanceof Prefab) return value.root;
+/** Returns an argument that must be a prefab. */
+export function checkPrefab(name: string, value: unknown): Prefab {
+  if (value instanceof Prefab) return value;
   throw wrongArgument(name, 'the result of prefab(), parsePrefab() or `await loadPrefab()`', value);
 }
 
 /** Makes a prefab of one entity, to which `child` adds others. */
 export function prefab(...parts: Parts[]): Prefab {
-  return new Prefab(new TreeNode(distinctParts(parts)));
+  return new Prefab(new PrefabNode(mergeParts(parts)));
 }
 
-/** Reads a prefab that messages call `label`. */
-export function readPrefab(data: unknown, label: string): Prefab {
-  return new Prefab(new TreeNode([], { source: parse('parse_prefab', data, label).compact }));
+/** Reads the text of a prefab. */
+export function readPrefab(text: Source): Prefab {
+  return new Prefab(parse('prefab', text).compact);
 }
 
 /** Reads a prefab. Its components are checked when a world uses it. */
 export function parsePrefab(data: DocumentData): Prefab {
-  return readPrefab(data, 'The prefab');
-}
-
-/** Fetches and reads a prefab as part of a load. */
-export async function fetchPrefab(url: DocumentUrl, progress: Progress): Promise<Prefab> {
-  const { bytes, label } = await download(url, progress);
-  return readPrefab(bytes, label);
+  return readPrefab(sourceOf(data, 'The prefab'));
 }
 
 /** Fetches and reads a prefab. */
-export async function loadPrefab(url: DocumentUrl, options: LoadOptions = {}): Promise<Prefab> {
-  const progress = new Progress('loadPrefab', options);
-  return progress.run(() => fetchPrefab(url, progress));
+export function loadPrefab(url: DocumentUrl, options: LoadOptions = {}): Promise<Prefab> {
+  return runLoad('loadPrefab', options, async (download) => readPrefab(await download(url)));
 }

@@ -7,16 +7,15 @@ import type { Entity, Json, ReadonlyJson } from '../../schema/inference.js';
 import type { Parts } from '../../schema/names.js';
 import { TypeNode } from '../../schema/node.js';
 import { denormalize, Mode, normalize, setField } from '../../schema/normalize.js';
-import type { DocumentData } from './data.js';
-import { download, type DocumentUrl, type LoadOptions, Progress } from './download.js';
-import { Draft, type SceneEntity } from './draft.js';
-import { sceneText } from './layout.js';
-import { relativeTo } from './location.js';
-import { fetchPrefab, type Prefab, readPrefab } from './prefab.js';
-import { parse, type Source, valueOf } from './source.js';
+import { type Prefab, readPrefab } from './prefab.js';
+import { type DocumentUrl, type LoadOptions, runLoad } from './read/download.js';
+import { relativeTo } from './read/location.js';
+import { type DocumentData, parse, type Source, sourceOf, valueOf } from './read/source.js';
+import { SceneEditor, type SceneEntity } from './scene-editor.js';
+import { layOut } from './write/layout.js';
 
 /** See `stoa_parsed`. */
-export interface Outline {
+interface Outline {
   name: string | null;
   properties: Record<string, Json> | null;
   prefabs: Record<string, string | object> | null;
@@ -26,15 +25,15 @@ export interface Outline {
 }
 
 /** A scene as it was at one time. An edit leads to another, so templates can be kept by it. */
-export class Edition {
-  readonly source: Source;
+export class ParsedScene {
+  readonly compact: Source;
   readonly outline: Outline;
   #numbers: Map<string, number> | undefined;
 
-  constructor(data: unknown, label: string) {
-    const { compact, outline } = parse('parse_scene', data, label);
-    this.source = compact;
-    this.outline = valueOf({ label, bytes: outline }) as Outline;
+  constructor(text: Source) {
+    const { compact, outline } = parse('scene', text);
+    this.compact = compact;
+    this.outline = valueOf(outline) as Outline;
   }
 
   /** The number of the entity that has a name, or 0. */
@@ -62,19 +61,22 @@ export class Scene {
   readonly properties: Record<string, Json>;
   /** @internal Those written in the scene, and those that `loadScene` has fetched. */
   readonly prefabs = new Map<string, Prefab>();
-  #edition: Edition;
-  #draft: Draft | undefined;
+  #parsed: ParsedScene;
+  #editor: SceneEditor | undefined;
   #isEdited = false;
 
   /** @internal */
-  constructor(data: unknown, label: string) {
-    this.#edition = new Edition(data, label);
-    const { outline } = this.#edition;
+  constructor(text: Source) {
+    this.#parsed = new ParsedScene(text);
+    const { outline } = this.#parsed;
     this.name = outline.name ?? '';
     this.properties = outline.properties ?? {};
     for (const [name, prefab] of Object.entries(outline.prefabs ?? {})) {
       if (typeof prefab === 'string') continue;
-      this.prefabs.set(name, readPrefab(prefab, `${label}, prefab ${describe(name)}`));
+      this.prefabs.set(
+        name,
+        readPrefab(sourceOf(prefab, `${text.label}, prefab ${describe(name)}`)),
+      );
     }
   }
 
@@ -84,17 +86,17 @@ export class Scene {
   }
 
   /** @internal */
-  get edition(): Edition {
+  get parsed(): ParsedScene {
     if (this.#isEdited) {
-      this.#edition = new Edition(this.#open().document, this.#edition.source.label);
+      this.#parsed = new ParsedScene(sourceOf(this.#open().document, this.#parsed.compact.label));
       this.#isEdited = false;
     }
-    return this.#edition;
+    return this.#parsed;
   }
 
   /** @internal The components of the parts that were added in code. */
   get definitions(): Iterable<Definition> {
-    return this.#draft?.definitions ?? [];
+    return this.#editor?.definitions ?? [];
   }
 
   /** The entities as the file has them, frozen. The first is number 1. */
@@ -102,9 +104,14 @@ export class Scene {
     return this.#open().frozenEntities;
   }
 
-  #open(): Draft {
-    const { source, outline } = this.#edition;
-    return (this.#draft ??= new Draft(source, outline.names, outline.parents));
+  #open(): SceneEditor {
+    return (this.#editor ??= new SceneEditor(this.#parsed.compact, this.#parsed.outline.parents));
+  }
+
+  #edit<Result>(change: (editor: SceneEditor) => Result): Result {
+    const result = change(this.#open());
+    this.#isEdited = true;
+    return result;
   }
 
   /**
@@ -112,9 +119,7 @@ export class Scene {
    * kept as a file holds them: transient ones are dropped, and a live handle becomes `NONE`.
    */
   addEntity(name: string, ...parts: Parts[]): number {
-    const number = this.#open().add(name, undefined, parts);
-    this.#isEdited = true;
-    return number;
+    return this.#edit((editor) => editor.add(name, null, parts));
   }
 
   /** Appends a copy of a prefab and returns its number. An override replaces a whole component. */
@@ -122,15 +127,12 @@ export class Scene {
     if (typeof prefabName !== 'string' || prefabName === '') {
       throw wrongArgument("The prefab's name", 'the name that instantiate finds it by', prefabName);
     }
-    const number = this.#open().add(name, prefabName, overrides);
-    this.#isEdited = true;
-    return number;
+    return this.#edit((editor) => editor.add(name, prefabName, overrides));
   }
 
   /** Puts one numbered entity under another, or makes it a root for 0. A cycle is `ECS_CYCLE`. */
   setParent(child: number, parent: number): void {
-    this.#open().setParent(child, parent);
-    this.#isEdited = true;
+    this.#edit((editor) => editor.setParent(child, parent));
   }
 
   /** Stores a copy of a JSON value in `properties`. */
@@ -143,7 +145,7 @@ export class Scene {
   encode(): string {
     checkString("The scene's name", this.name);
     const hasProperties = Object.keys(this.properties).length > 0;
-    return sceneText({
+    return layOut('scene', {
       ...this.#open().document,
       name: this.name || null,
       properties: hasProperties ? copyOfJson(this.properties, 'properties') : null,
@@ -154,7 +156,8 @@ export class Scene {
 /** Makes an empty scene, to build in code. */
 export function createScene(name = ''): Scene {
   checkString("The scene's name", name);
-  return new Scene({ version: 1, name }, name === '' ? 'The scene' : `The scene ${describe(name)}`);
+  const label = name === '' ? 'The scene' : `The scene ${describe(name)}`;
+  return new Scene(sourceOf({ version: 1, name }, label));
 }
 
 /**
@@ -168,30 +171,25 @@ export function sceneRef(number: number): Entity {
 
 /** Reads a scene. Its components are checked when a world instantiates it. */
 export function parseScene(data: DocumentData): Scene {
-  return new Scene(data, 'The scene');
-}
-
-async function fetchScene(url: DocumentUrl, progress: Progress): Promise<Scene> {
-  const file = await download(url, progress);
-  const scene = new Scene(file.bytes, file.label);
-  const fetched = new Map<string, Promise<Prefab>>();
-  const listed = Object.entries(scene.edition.outline.prefabs ?? {});
-  // A prefab file refers to no other file, so this is the last level and there can be no cycle.
-  await Promise.all(
-    listed.map(async ([name, reference]) => {
-      if (typeof reference !== 'string') return;
-      const target = relativeTo(file.url, reference, file.label);
-      target.hash = '';
-      const prefab = fetched.get(target.href) ?? fetchPrefab(target, progress);
-      fetched.set(target.href, prefab);
-      scene.prefabs.set(name, await prefab);
-    }),
-  );
-  return scene;
+  return new Scene(sourceOf(data, 'The scene'));
 }
 
 /** Fetches and reads a scene, and then the prefabs that it lists by URL, all at once. */
-export async function loadScene(url: DocumentUrl, options: LoadOptions = {}): Promise<Scene> {
-  const progress = new Progress('loadScene', options);
-  return progress.run(() => fetchScene(url, progress));
+export function loadScene(url: DocumentUrl, options: LoadOptions = {}): Promise<Scene> {
+  return runLoad('loadScene', options, async (download) => {
+    const file = await download(url);
+    const scene = new Scene(file);
+    const fetched = new Map<string, Promise<Prefab>>();
+    // A prefab file refers to no other file, so this is the last level and there can be no cycle.
+    await Promise.all(
+      Object.entries(scene.parsed.outline.prefabs ?? {}).map(async ([name, reference]) => {
+        if (typeof reference !== 'string') return;
+        const target = relativeTo(file.url, reference, file.label);
+        const prefab = fetched.get(target.href) ?? download(target).then(readPrefab);
+        fetched.set(target.href, prefab);
+        scene.prefabs.set(name, await prefab);
+      }),
+    );
+    return scene;
+  });
 }

@@ -1,11 +1,18 @@
 // Rewrites the values that a document holds in older versions of their components. The core finds
 // them, and the rest of the text passes through untouched.
-import { EcsError } from '../../core/errors.js';
-import * as abi from '../../generated/exports.js';
-import type { Definition } from '../../schema/component.js';
-import type { WorldState } from '../../state/state.js';
-import { stringify } from './data.js';
-import { parse, type Source, stageSource, textOfCompact, valueOfText } from './source.js';
+import { EcsError } from '../../../core/errors.js';
+import * as abi from '../../../generated/exports.js';
+import type { Definition } from '../../../schema/component.js';
+import type { WorldState } from '../../../state/state.js';
+import { parseJson, stringify } from '../json.js';
+import {
+  type Format,
+  parse,
+  type Source,
+  sourceOf,
+  stageSource,
+  textOfCompact,
+} from '../read/source.js';
 
 /** See `stoa_outdated`. */
 interface Outdated {
@@ -20,18 +27,10 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const LONG_DIGITS = /\d{16}/;
 const LONG_INTEGER = /^\d{16,20}$/;
 
-/** Whether a decode failed because a component's version in the document is not the world's. */
-export function isOutdated(error: unknown): boolean {
-  return (
-    error instanceof EcsError && error.code === 'ECS_DOCUMENT' && error.component !== undefined
-  );
-}
-
 function findOutdated(state: WorldState, compact: Source): Outdated[] {
   const { core, registry } = state;
   state.begin();
-  const source = stageSource(core, compact, core.scratch.allocate(abi.SOURCE_SIZE));
-  core.checked.find_outdated(source, core.result);
+  core.checked.find_outdated(stageSource(core, compact), core.result);
   const first = core.word(core.result + abi.LIST_ITEMS);
   const values = Array.from({ length: core.word(core.result + abi.LIST_COUNT) }, (_, at) => {
     const address = first + at * abi.OUTDATED_SIZE;
@@ -76,7 +75,7 @@ function migrateValue({ label, bytes }: Source, outdated: Outdated): string {
     throw refuse('Give the component a migrate function, or correct "versions".');
   }
   const before = textOfCompact(bytes.subarray(outdated.start, outdated.end));
-  const old = valueOfText(before, place);
+  const old = parseJson(before, place);
   let value;
   try {
     value = options.migrate(old, outdated.version);
@@ -88,8 +87,12 @@ function migrateValue({ label, bytes }: Source, outdated: Outdated): string {
   return restoreIds(before, stringify(value, `${place}: the migrated "${name}"`), refuse);
 }
 
-/** The text of a compact document with every value current. It runs user code: stage after it. */
-export function migrateText(state: WorldState, compact: Source): string {
+/**
+ * The same document with every value current: the text of a save, or else the compact form. It
+ * runs user code, so stage after it.
+ */
+export function migrate(state: WorldState, format: Format, source: Source): Source {
+  const compact = format === 'save' ? parse(format, source).compact : source;
   const pieces = [];
   let copied = 0;
   for (const outdated of findOutdated(state, compact)) {
@@ -100,14 +103,6 @@ export function migrateText(state: WorldState, compact: Source): string {
     copied = outdated.end;
   }
   pieces.push(textOfCompact(compact.bytes.subarray(copied)));
-  return pieces.join('');
-}
-
-/** The same for a scene or a prefab, in compact form again. */
-export function migrateSource(
-  state: WorldState,
-  call: 'parse_scene' | 'parse_prefab',
-  compact: Source,
-): Source {
-  return parse(call, migrateText(state, compact), compact.label).compact;
+  const text = sourceOf(pieces.join(''), source.label);
+  return format === 'save' ? text : parse(format, text).compact;
 }

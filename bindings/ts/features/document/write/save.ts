@@ -1,11 +1,12 @@
 // Collects the text that the core writes of a world: a save, or a scene.
-import { checkBoolean, checkInteger, checkOptions } from '../../core/arguments.js';
-import type { Core } from '../../core/core.js';
-import { decodeText } from '../../core/text.js';
-import { EcsError } from '../../core/errors.js';
-import * as abi from '../../generated/exports.js';
-import type { WorldState } from '../../state/state.js';
-import { Scene } from './scene.js';
+import { checkBoolean, checkInteger, checkOptions } from '../../../core/arguments.js';
+import type { Core } from '../../../core/core.js';
+import { decodeText } from '../../../core/text.js';
+import { EcsError } from '../../../core/errors.js';
+import * as abi from '../../../generated/exports.js';
+import type { WorldState } from '../../../state/state.js';
+import { listedBytes, sourceOf } from '../read/source.js';
+import { Scene } from '../scene.js';
 
 /** The options of `world.save`. */
 export interface SaveOptions {
@@ -37,9 +38,9 @@ function drain(core: Core): string {
   try {
     for (;;) {
       core.checked.writer_next(writer, core.result);
-      const size = core.word(core.result + abi.LIST_COUNT);
-      if (size === 0) return join(pieces);
-      pieces.push(decodeText(core.u8, core.word(core.result + abi.LIST_ITEMS), size));
+      const piece = listedBytes(core);
+      if (piece.length === 0) return join(pieces);
+      pieces.push(decodeText(piece, 0, piece.length));
     }
   } finally {
     core.checked.writer_close(writer);
@@ -67,5 +68,5 @@ export function exportScene(state: WorldState, roots: readonly unknown[]): Scene
   core.f64.set(handles, address / HANDLE_SIZE);
   core.checked.write_scene(address, handles.length, core.result);
   core.scratch.release();
-  return new Scene(drain(core), 'The exported scene');
+  return new Scene(sourceOf(drain(core), 'The exported scene'));
 }

@@ -1,14 +1,14 @@
-// Spawns a copy of a scene in a world.
-import { checkBoolean, checkOptions, isObject, isOrdinary } from '../../core/arguments.js';
-import { describe, wrongArgument } from '../../core/errors.js';
-import * as abi from '../../generated/exports.js';
-import type { Entity, EntityRef } from '../../schema/inference.js';
-import { despawn } from '../../operations/entities.js';
-import { NONE, type WorldState } from '../../state/state.js';
-import { Prefab } from './prefab.js';
-import { Scene } from './scene.js';
-import type { Spawner } from './spawner.js';
-import type { Ingredient, Templates } from './templates.js';
+// Spawns a copy of a scene or a prefab in a world.
+import { checkBoolean, checkOptions, isObject, isOrdinary } from '../../../core/arguments.js';
+import { describe, wrongArgument } from '../../../core/errors.js';
+import * as abi from '../../../generated/exports.js';
+import type { Entity, EntityRef } from '../../../schema/inference.js';
+import { despawn } from '../../../operations/entities.js';
+import { NONE, type WorldState } from '../../../state/state.js';
+import { flatten, stageParts } from '../../../state/parts.js';
+import { checkPrefab, Prefab } from '../prefab.js';
+import { Scene } from '../scene.js';
+import type { Templates } from './templates.js';
 
 /** Prefabs, under the names that scenes use. */
 export type PrefabLibrary = Record<string, Prefab>;
@@ -72,25 +72,10 @@ function despawnAll(state: WorldState, entities: readonly Entity[]): void {
   }
 }
 
-function ingredientsOf(
-  spawner: Spawner,
-  prefabs: readonly (Prefab | undefined)[],
-  skipUnknown: boolean,
-): (Ingredient | undefined)[] {
-  const roots = [...new Set(prefabs)].flatMap((prefab) => prefab?.root ?? []);
-  // All first, as one prefab may name a component that another brings.
-  for (const root of roots) spawner.register(root);
-  const byRoot = new Map(
-    roots.map((root) => [root, root.source ?? spawner.templateOf(root, skipUnknown)]),
-  );
-  return prefabs.map((prefab) => prefab && byRoot.get(prefab.root));
-}
-
 /** See `World.instantiate`. */
 export function instantiate(
   state: WorldState,
   templates: Templates,
-  spawner: Spawner,
   library: PrefabLibrary,
   scene: Scene,
   options: InstantiateOptions,
@@ -104,8 +89,8 @@ export function instantiate(
   checkLibrary('prefabs', given);
   checkBoolean('skipUnknown', skipUnknown);
   const offset = offsetOf(options);
-  const { edition } = scene;
-  const used = edition.outline.uses.map(
+  const { parsed } = scene;
+  const used = parsed.outline.uses.map(
     (name) =>
       lookUp(given, 'prefabs', name) ??
       scene.prefabs.get(name) ??
@@ -115,10 +100,7 @@ export function instantiate(
   const { core } = state;
   core.checkOpen();
   for (const { descriptor } of scene.definitions) state.beginWith(descriptor);
-  const prefabs = ingredientsOf(spawner, used, skipUnknown);
-  const template = templates.of(edition, { prefabs, skipUnknown });
-  // The copy of the document is no longer needed, and its room may serve the tables.
-  core.scratch.release();
+  const template = templates.ofScene(parsed, used, skipUnknown);
   state.begin();
   const placement = core.scratch.allocate(abi.PLACEMENT_SIZE);
   core.setDouble(placement + abi.PLACEMENT_PARENT, state.existing(parent));
@@ -129,10 +111,28 @@ export function instantiate(
 
   return {
     spawned: [...spawned],
-    roots: spawned.filter((_, at) => edition.outline.parents[at] === 0),
-    entity: (name) => spawned[edition.numberOf(name) - 1],
-    despawn: () => {
-      despawnAll(state, spawned);
-    },
+    roots: spawned.filter((_, at) => parsed.outline.parents[at] === 0),
+    entity: (name) => spawned[parsed.numberOf(name) - 1],
+    despawn: () => despawnAll(state, spawned),
   };
+}
+
+/** See `World.spawnPrefab`. */
+export function spawnPrefab(
+  state: WorldState,
+  templates: Templates,
+  prefab: unknown,
+  bundle: readonly unknown[],
+): Entity {
+  const { core } = state;
+  const { address } = templates.ofPrefab(checkPrefab('The prefab', prefab), false);
+  const overrides = flatten(bundle);
+  state.begin();
+  const parts = stageParts(state, overrides);
+  if (core.exports.spawn_prefab(address, parts, overrides.length, core.result) !== 0) {
+    core.checked.spawn_prefab(address, parts, overrides.length, core.result);
+  }
+  const entity = core.double(core.result);
+  state.finish();
+  return entity;
 }

@@ -1,5 +1,5 @@
 // Works out where a document is, and reads it if that is on disk.
-import { describe, EcsError } from '../../core/errors.js';
+import { describe, EcsError } from '../../../core/errors.js';
 
 interface Host {
   process?: { versions?: { node?: string }; getBuiltinModule?(name: string): unknown };
@@ -58,6 +58,7 @@ export function relativeTo(base: string, reference: string, label: string): URL 
       { url: url.href },
     );
   }
+  url.hash = '';
   return url;
 }
 

@@ -1,21 +1,13 @@
 // Lays out scenes and prefabs as text that diffs well: a fixed order, and a component to a line.
-import type { Json } from '../../schema/inference.js';
-import { type Members, membersOf, sortedEntries } from './written.js';
+import type { Json } from '../../../schema/inference.js';
+import { byKey, type Members, membersOf, stringify } from '../json.js';
 
 type Layout = (value: Json, indent: string) => string;
 
 const STEP = '  ';
 
-/** A value on one line. Unlike `JSON.stringify`, this keeps -0. */
 function inline(value: Json): string {
-  if (typeof value === 'number') {
-    if (!Number.isFinite(value)) return `"${value}"`;
-    return Object.is(value, -0) ? '-0' : String(value);
-  }
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
-  const members = Object.entries(value).map(([key, item]) => `${inline(key)}: ${inline(item)}`);
-  return members.length === 0 ? '{}' : `{ ${members.join(', ')} }`;
+  return stringify(value, 'The document', ' ');
 }
 
 function block([opening, closing]: string, lines: readonly string[], indent: string): string {
@@ -33,9 +25,8 @@ function listOf(layout: Layout): Layout {
 
 function mapOf(layout: Layout): Layout {
   return (value, indent) => {
-    const lines = sortedEntries(value as Members).map(
-      ([key, item]) => `${inline(key)}: ${layout(item, indent + STEP)}`,
-    );
+    const entries = Object.entries(value as Members).sort(byKey);
+    const lines = entries.map(([key, item]) => `${inline(key)}: ${layout(item, indent + STEP)}`);
     return block('{}', lines, indent);
   };
 }
@@ -72,12 +63,7 @@ const scene = recordOf({
   ),
 });
 
-/** The text of a prefab file. */
-export function prefabText(document: Members): string {
-  return `${prefab(document, '')}\n`;
-}
-
-/** The text of a scene file. */
-export function sceneText(document: Members): string {
-  return `${scene(document, '')}\n`;
+/** The text of a file. */
+export function layOut(format: 'scene' | 'prefab', document: Members): string {
+  return `${{ scene, prefab }[format](document, '')}\n`;
 }

@@ -1,0 +1,174 @@
+// Gets the bytes of a document, and says why when it cannot.
+import { checkFunction, checkOptions, isObject } from '../../../core/arguments.js';
+import { EcsError, wrongArgument } from '../../../core/errors.js';
+import * as abi from '../../../generated/exports.js';
+import { hasFiles, locate, readFile } from './location.js';
+import { type Source, sourceOf } from './source.js';
+
+/** Where a document is: a URL, a `Response`, or in Node a path. */
+export type DocumentUrl = string | URL | Response;
+
+/** The bytes of a load so far. `total` grows as prefabs are found, and is never below `loaded`. */
+export interface LoadProgress {
+  /** The bytes that have arrived. */
+  loaded: number;
+  /** The bytes expected of the files found so far. */
+  total: number;
+}
+
+/** The options of `loadScene` and `loadPrefab`. */
+export interface LoadOptions {
+  /** Stops the load, which then rejects with the signal's reason, as `fetch` does. */
+  signal?: AbortSignal;
+  /** Called as bytes arrive. */
+  onProgress?: (progress: LoadProgress) => void;
+}
+
+interface Download extends Source {
+  /** Where the bytes came from after any redirect; empty for a response made in code. */
+  readonly url: string;
+}
+
+/** What the files of one load share. */
+interface Load extends LoadProgress {
+  /** Fires with the caller's signal, and when the load fails. */
+  readonly signal: AbortSignal;
+  readonly onProgress: LoadOptions['onProgress'];
+}
+
+const HTML_START = /^\s*<(!doctype|!--|html|head|body)/i;
+
+/** Counts bytes that have arrived. */
+function advance(load: Load, size: number): void {
+  load.signal.throwIfAborted();
+  load.loaded += size;
+  load.total = Math.max(load.total, load.loaded);
+  load.onProgress?.({ loaded: load.loaded, total: load.total });
+}
+
+function reasonOf(error: unknown): string {
+  if (!isObject(error)) return String(error);
+  return error.cause === undefined ? String(error.message) : reasonOf(error.cause);
+}
+
+/** Does a step of input, and makes its failure an `ECS_FETCH`. */
+async function attempt<T>(url: string, { signal }: Load, step: () => Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (cause) {
+    signal.throwIfAborted();
+    throw new EcsError(
+      'ECS_FETCH',
+      `Could not load ${url}: ${reasonOf(cause)}. Check the address, and that it can be reached.`,
+      { url, cause },
+    );
+  }
+}
+
+async function readBody(response: Response, url: string, load: Load): Promise<Uint8Array> {
+  const { body } = response;
+  if (body === null) return new Uint8Array(0);
+  load.total += Number(response.headers.get('content-length')) || 0;
+  const reader = await attempt(url, load, () => Promise.resolve(body.getReader()));
+  const cancel = () => {
+    reader.cancel().catch(() => undefined);
+  };
+  // A response that the caller fetched does not know the signal.
+  load.signal.addEventListener('abort', cancel);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  try {
+    // Past the limit there is enough for the parser to refuse.
+    while (size <= abi.MAX_DOCUMENT_SIZE) {
+      const { done, value } = await attempt(url, load, () => reader.read());
+      if (done) break;
+      chunks.push(value);
+      size += value.length;
+      advance(load, value.length);
+    }
+  } finally {
+    load.signal.removeEventListener('abort', cancel);
+    cancel();
+  }
+  load.signal.throwIfAborted();
+  const bytes = new Uint8Array(size);
+  for (const chunk of chunks.reverse()) {
+    size -= chunk.length;
+    bytes.set(chunk, size);
+  }
+  return bytes;
+}
+
+async function receive(response: Response, label: string, load: Load): Promise<Download> {
+  const { status, statusText, url } = response;
+  if (!response.ok) {
+    response.body?.cancel().catch(() => undefined);
+    const answer = `${status} ${statusText}`.trim();
+    throw new EcsError(
+      'ECS_FETCH',
+      `Could not load ${label}: the server answered ${answer}. Check the address.`,
+      { url: label, status },
+    );
+  }
+  const bytes = await readBody(response, label, load);
+  if (HTML_START.test(new TextDecoder().decode(bytes.subarray(0, 256)))) {
+    throw new EcsError(
+      'ECS_FETCH',
+      `${label} is an HTML page, not JSON. Development servers send one for a file that they ` +
+        'cannot find: check the path.',
+      { url: label, status },
+    );
+  }
+  return { ...sourceOf(bytes, label), url };
+}
+
+function isResponse(value: unknown): value is Response {
+  return isObject(value) && typeof value.status === 'number' && 'body' in value;
+}
+
+async function download(from: unknown, load: Load): Promise<Download> {
+  const { signal } = load;
+  signal.throwIfAborted();
+  if (isResponse(from)) return receive(from, from.url || 'The response', load);
+  if (typeof from !== 'string' && !(from instanceof URL)) {
+    throw wrongArgument('The address of a document', 'a URL, a Response or a path', from);
+  }
+  const url = typeof from === 'string' ? await locate(from) : from;
+  if (url.protocol !== 'file:' || !hasFiles()) {
+    const response = await attempt(url.href, load, () => fetch(url, { signal }));
+    return receive(response, url.href, load);
+  }
+  const label = String(from);
+  const bytes = await attempt(label, load, () => readFile(url, signal));
+  advance(load, bytes.length);
+  return { ...sourceOf(bytes, label), url: url.href };
+}
+
+/** Runs a load of any number of files. Once it ends, no download goes on or reports progress. */
+export async function runLoad<Result>(
+  call: string,
+  options: LoadOptions,
+  work: (download: (from: DocumentUrl) => Promise<Download>) => Promise<Result>,
+): Promise<Result> {
+  checkOptions(call, options, ['signal', 'onProgress']);
+  const { signal, onProgress } = options;
+  if (onProgress !== undefined) checkFunction('onProgress', onProgress);
+  if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') {
+    throw wrongArgument('signal', 'an AbortSignal', signal);
+  }
+  const controller = new AbortController();
+  const load = { signal: controller.signal, onProgress, loaded: 0, total: 0 };
+  const abort = () => controller.abort(signal?.reason);
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', abort);
+  try {
+    const result = await work((from) => download(from, load));
+    signal?.throwIfAborted();
+    return result;
+  } catch (error) {
+    controller.abort();
+    throw error;
+  } finally {
+    signal?.removeEventListener('abort', abort);
+  }
+}

@@ -1,0 +1,143 @@
+// The entities of a scene in a form that can be read and edited.
+import type { Core } from '../../core/core.js';
+import { describe, EcsError, wrongArgument } from '../../core/errors.js';
+import * as abi from '../../generated/exports.js';
+import type { Definition } from '../../schema/component.js';
+import type { ReadonlyJson } from '../../schema/inference.js';
+import { NONE } from '../../state/state.js';
+import { type Members, membersOf } from './json.js';
+import { isNumbered, mergeParts } from './parts.js';
+import { type Source, valueOf } from './read/source.js';
+import { SharedCore } from './shared-core.js';
+import { savedDefinitions, writeComponents } from './write/components.js';
+import { Versions } from './write/versions.js';
+
+/** An entity of a scene, as its file has it. */
+export interface SceneEntity {
+  /** Unique in the scene. It becomes the entity's `Name`. */
+  readonly name?: string;
+  /** Another entity's number, from 1, or its name. */
+  readonly parent?: number | string;
+  /** The name of the prefab that `components` override. */
+  readonly prefab?: string;
+  /** Values as JSON, by component name. */
+  readonly components?: { readonly [name: string]: ReadonlyJson };
+}
+
+/** Nothing in it is despawned: it goes once it has been replaced, with the last scene to use it. */
+const hierarchyCore = new SharedCore();
+
+/** A bare entity for each of a scene's, so that parents follow the rules of a world. */
+class Hierarchy {
+  private readonly core: Core = hierarchyCore.use((core) => core);
+  private readonly handles = [NONE];
+
+  constructor(parents: readonly number[]) {
+    parents.forEach((parent, at) => {
+      if (parent !== 0) this.setParent(at + 1, parent);
+    });
+  }
+
+  setParent(child: number, parent: number): void {
+    const { core, handles } = this;
+    while (handles.length <= Math.max(child, parent)) {
+      core.checked.spawn(0, 0, core.result);
+      handles.push(core.double(core.result));
+    }
+    const status = core.exports.set_parent(handles[child], handles[parent]);
+    if (status === abi.ERROR_CYCLE) {
+      const message = `Entity ${child} of the scene would be under itself. Choose another parent.`;
+      throw new EcsError('ECS_CYCLE', message);
+    }
+    core.check(status);
+  }
+}
+
+function deepFreeze<Value>(value: Value): Value {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  Object.values(value).forEach(deepFreeze);
+  return Object.freeze(value);
+}
+
+/** The components that take the scene's "versions", of an entity or an inline prefab. */
+function componentNames(entity: unknown): string[] {
+  if (typeof entity === 'string') return [];
+  const { versions, components = {}, children = [] } = membersOf(entity);
+  if (versions !== undefined) return [];
+  return Object.keys(components as Members).concat((children as Members[]).flatMap(componentNames));
+}
+
+/** Each edit is checked at once, so that the scene is always valid. */
+export class SceneEditor {
+  /** The components of the parts that were added, which register themselves. */
+  readonly definitions = new Set<Definition>();
+  private readonly members: Members;
+  private readonly entities: Members[];
+  private readonly versions: Versions;
+  private readonly names: Set<unknown>;
+  private hierarchy: Hierarchy | undefined;
+  private shown: readonly SceneEntity[] | undefined;
+
+  constructor(
+    compact: Source,
+    private readonly parentsInFile: readonly number[],
+  ) {
+    this.members = membersOf(valueOf(compact));
+    const { entities = [], prefabs = {}, versions } = this.members;
+    this.entities = (entities as Members[]).map(membersOf);
+    this.members.entities = this.entities;
+    this.names = new Set(this.entities.map(({ name }) => name));
+    const used = [...this.entities, ...Object.values(prefabs as Members)].flatMap(componentNames);
+    this.versions = new Versions(versions as Members | undefined, used);
+  }
+
+  /** See `Scene.entities`. */
+  get frozenEntities(): readonly SceneEntity[] {
+    return (this.shown ??= deepFreeze([...this.entities]));
+  }
+
+  /** The whole document, with the name and properties that it was read with. */
+  get document(): Members {
+    return { ...this.members, versions: this.versions.written() };
+  }
+
+  /** Appends an entity, and returns its number. */
+  add(name: unknown, prefab: string | null, bundle: readonly unknown[]): number {
+    if (typeof name !== 'string') {
+      throw wrongArgument("The entity's name", "a string, or '' for none", name);
+    }
+    if (name !== '' && this.names.has(name)) {
+      const message = `The scene has an entity named ${describe(name)} already. Rename one.`;
+      throw new EcsError('ECS_DOCUMENT', message);
+    }
+    const parts = mergeParts(bundle);
+    const definitions = savedDefinitions(parts);
+    const components = writeComponents(parts, (to) =>
+      typeof to === 'string' || isNumbered(to) ? to : NONE,
+    );
+    this.versions.add(definitions);
+    for (const definition of definitions) this.definitions.add(definition);
+    this.names.add(name);
+    this.shown = undefined;
+    return this.entities.push(membersOf({ name: name || null, prefab, components }));
+  }
+
+  /** See `Scene.setParent`. */
+  setParent(child: number, parent: number): void {
+    this.checkNumber('child', child, 1);
+    this.checkNumber('parent', parent, 0);
+    this.hierarchy ??= new Hierarchy(this.parentsInFile);
+    this.hierarchy.setParent(child, parent);
+    this.entities[child - 1] = membersOf({ ...this.entities[child - 1], parent: parent || null });
+    this.shown = undefined;
+  }
+
+  private checkNumber(role: string, number: number, least: number): void {
+    const most = this.entities.length;
+    if (Number.isInteger(number) && number >= least && number <= most) return;
+    throw new EcsError(
+      'ECS_DOCUMENT',
+      `The ${role} ${describe(number)} is not in the scene. Give a number from ${least} to ${most}.`,
+    );
+  }
+}

@@ -1,0 +1,79 @@
+// Has the core write parts as the "components" of an entity in a file.
+import type { Core } from '../../../core/core.js';
+import { describe, EcsError } from '../../../core/errors.js';
+import * as abi from '../../../generated/exports.js';
+import { Codec } from '../../../schema/codec.js';
+import type { Definition, Part } from '../../../schema/component.js';
+import type { Json } from '../../../schema/inference.js';
+import { TypeNode } from '../../../schema/node.js';
+import { HostObjects } from '../../../schema/objects.js';
+import { byKey, type Members } from '../json.js';
+import { contains, definitionsOf, type EntityMap, mapEntities, type HeldPart } from '../parts.js';
+import { listedBytes, valueOf } from '../read/source.js';
+import { sharedCore } from '../shared-core.js';
+
+/** The types that have been declared to a shared core. */
+const codecsByCore = new WeakMap<Core, WeakMap<TypeNode, Codec>>();
+
+/** In a file an entity field holds a number or a name, and to the core either is plain JSON. */
+function typeInFile(node: TypeNode): TypeNode {
+  const kind = node.kind === abi.KIND_ENTITY ? abi.KIND_JSON : node.kind;
+  const children = node.children.map(typeInFile);
+  return Object.assign(new TypeNode(kind, node.initial), node, { kind, children });
+}
+
+function codecOf(core: Core, node: TypeNode): Codec {
+  const codecs = codecsByCore.get(core) ?? new WeakMap<TypeNode, Codec>();
+  const codec =
+    codecs.get(node) ??
+    new Codec({ core, objects: new HostObjects(core), keyed: () => 0 }, typeInFile(node));
+  codecsByCore.set(core, codecs.set(node, codec));
+  return codec;
+}
+
+/** The core orders keys by their bytes. These files order a map's as strings, and JSON's as given. */
+function orderKeys(node: TypeNode, written: Json, given: unknown): Json {
+  if (node.kind === abi.KIND_JSON) return given as Json;
+  if (!contains(node, abi.KIND_JSON) && !contains(node, abi.KIND_MAP)) return written;
+  const entries = Object.entries(written as Members).map(([key, item]): [string, Json] => {
+    const inner = node.children[node.kind === abi.KIND_RECORD ? node.names.indexOf(key) : 0];
+    return [key, orderKeys(inner, item, (given as Members)[key])];
+  });
+  if (Array.isArray(written)) return entries.map(([, item]) => item);
+  return Object.fromEntries(node.kind === abi.KIND_MAP ? entries.sort(byKey) : entries);
+}
+
+function writeValue(part: Part, map: EntityMap): Json {
+  const { name, node } = part.definition;
+  const written = sharedCore.use((core) => {
+    const codec = codecOf(core, node);
+    const value = codec.stage(mapEntities(node, part.data, map));
+    core.checked.write_value(codec.type, value, core.result);
+    return valueOf({ label: name, bytes: listedBytes(core) }) as Json;
+  });
+  return orderKeys(node, written, part.value);
+}
+
+/** The components that a file holds of some parts: all but the transient. Host objects throw. */
+export function savedDefinitions(parts: readonly HeldPart[]): Definition[] {
+  const saved = [...new Set(definitionsOf(parts))].filter(({ options }) => !options.transient);
+  const unsaveable = saved.filter(({ node }) => contains(node, abi.KIND_OBJECT));
+  if (unsaveable.length === 0) return saved;
+  const names = [...new Set(unsaveable.map(({ name }) => name))].sort();
+  throw new EcsError(
+    'ECS_UNSAVEABLE',
+    `A document cannot hold the host objects of ${names.map(describe).join(', ')}. Make those ` +
+      'components transient, or keep them in a prefab that is not encoded.',
+    { names },
+  );
+}
+
+/** The "components" for parts that `savedDefinitions` has accepted. */
+export function writeComponents(parts: readonly HeldPart[], map: EntityMap): Members {
+  const entries = parts.flatMap((part): [string, Json][] => {
+    if (typeof part === 'string') return [[part, null]];
+    const { name, options } = part.definition;
+    return options.transient ? [] : [[name, writeValue(part, map)]];
+  });
+  return Object.fromEntries(entries);
+}

@@ -45,7 +45,7 @@ function tidyFlags(file) {
 /** Compiles the wasm side with warnings as errors, which a user's build must not do. */
 export async function lintWasm() {
   await configure('build/strict', { emscripten: true, options: ['-DSTOA_WERROR=ON'] });
-  await compile('build/strict', ['describe', 'unpack', 'stoa_validating']);
+  await compile('build/strict', ['describe', 'stoa_validating']);
 }
 
 /** Runs clang-tidy on every C file, one process a core. Needs a configured wasm tree. */

@@ -1,9 +1,9 @@
 // Builds the wasm modules, and generates the TypeScript that describes and embeds them.
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
 import { compile, configure } from './cmake.js';
 import { declareExports, readRows } from './declarations.js';
-import { pack } from './pack.js';
 import { Failure, findFiles, ROOT } from './shell.js';
 
 /** The CMake tree of the wasm modules. */
@@ -11,29 +11,10 @@ export const WASM_TREE = 'build/wasm';
 
 /**
  * The bytes of a built module.
- * @param {'stoa' | 'stoa_validating' | 'unpack' | 'describe'} target
+ * @param {'stoa' | 'stoa_validating' | 'describe'} target
  */
 export function readModule(target) {
   return readFileSync(join(ROOT, WASM_TREE, `${target}.wasm`));
-}
-
-/**
- * The packed bytes of a module. Packing takes seconds, so they are kept for the next build.
- * @param {'stoa' | 'stoa_validating'} target
- */
-function readPacked(target) {
-  const file = join(ROOT, WASM_TREE, `${target}.packed`);
-  const sources = [
-    join(WASM_TREE, `${target}.wasm`),
-    'npm/pack.js',
-    'npm/matches.js',
-    'npm/huffman.js',
-  ];
-  const made = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (sources.some((source) => statSync(join(ROOT, source)).mtimeMs >= made)) {
-    writeFileSync(file, pack(readModule(target)));
-  }
-  return readFileSync(file);
 }
 
 /**
@@ -41,11 +22,12 @@ function readPacked(target) {
  * @param {'stoa' | 'stoa_validating'} target
  */
 export function declareBinary(target) {
+  const module = readModule(target);
+  const deflated = deflateRawSync(module, { level: 9 });
   return [
-    '// Generated from stoa.wasm and unpack.wasm.',
-    `export const CORE_SIZE: number = ${readModule(target).length};`,
-    `export const PACKED_CORE: string = '${readPacked(target).toString('base64')}';`,
-    `export const UNPACKER: string = '${readModule('unpack').toString('base64')}';`,
+    `// Generated from ${target}.wasm.`,
+    `export const CORE_SIZE: number = ${module.length};`,
+    `export const DEFLATED_CORE: string = '${deflated.toString('base64')}';`,
     '',
   ].join('\n');
 }
@@ -81,7 +63,7 @@ export async function buildWasm({ forDevelopment }) {
     console.error('Compiling the core. The first build takes about a minute.');
   }
   await configure(WASM_TREE, { emscripten: true });
-  await compile(WASM_TREE, ['describe', 'unpack', ...cores]);
+  await compile(WASM_TREE, ['describe', ...cores]);
   cores.forEach(checkImports);
 
   const generated = join(ROOT, 'bindings/ts/generated');

@@ -1,4 +1,4 @@
-# The standalone WebAssembly modules: stoa.wasm, its validating twin, unpack.wasm and describe.wasm.
+# The standalone WebAssembly modules: stoa.wasm, its validating twin and describe.wasm.
 include(CheckCSourceCompiles)
 
 set(CMAKE_EXECUTABLE_SUFFIX .wasm)
@@ -29,7 +29,7 @@ set_source_files_properties(bindings/wasm/exports.c PROPERTIES COMPILE_OPTIONS
     "-Werror=conversion;-Wno-sign-conversion;-Werror=implicit-function-declaration")
 
 file(GLOB host_sources CONFIGURE_DEPENDS bindings/wasm/*.c)
-list(FILTER host_sources EXCLUDE REGEX "/(describe|unpack)\\.c$")
+list(FILTER host_sources EXCLUDE REGEX "/describe\\.c$")
 
 # Adds the whole core as <name>.wasm, compiled and linked with the remaining arguments.
 function(add_core_module name)
@@ -67,11 +67,6 @@ optimise("-Os;-finline-functions"
     "kernel/run" "snapshot/(checksum|read|restore)" "wasm/(exports|host)"
     "document/(arena|arrivals|compact|decode|digits|print_value|printer|scanner|template|tree)"
     "document/(values|writer)")
-
-# It needs six bytes of memory for each of the core's, and is let go straight afterwards.
-add_executable(unpack bindings/wasm/unpack.c)
-target_compile_options(unpack PRIVATE -O2)
-target_link_options(unpack PRIVATE -O2 -sINITIAL_MEMORY=8MB -s${stack_setting}=4096)
 
 add_executable(describe bindings/wasm/describe.c)
 

@@ -8,7 +8,7 @@ import { describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import * as vite from 'vite';
-import { run } from '../../npm/shell.js';
+import { ROOT, run } from '../../npm/shell.js';
 import { assertExampleRows, createProject, publishRepository } from '../support/project.js';
 import { project, runNode, write } from './installed.js';
 // These run in this process, so that the package is packed and installed once.
@@ -41,9 +41,10 @@ describe('the tarball', () => {
 
   test('runs the example', () => assertExampleRuns(project));
 
-  test('is at most 120 KB, minified and gzipped with its wasm', async () => {
+  test('is at most 170 KB, minified and gzipped with its wasm', async (context) => {
     const { length } = gzipSync(await bundle("export * from 'stoa-ecs';"));
-    assert.ok(length <= 120_000, `${length} bytes`);
+    context.diagnostic(`${length} bytes`);
+    assert.ok(length <= 170_000, `${length} bytes`);
   });
 
   test('is bundled once when it is both imported and required', async () => {
@@ -85,10 +86,12 @@ describe('the tarball', () => {
     );
   });
 
-  test("carries its licence and cJSON's notice", () => {
+  test('carries its licence and the notices of cJSON and fflate', () => {
     const read = (name) => readFileSync(join(project, 'node_modules/stoa-ecs', name), 'utf8');
     assert.match(read('LICENSE'), /^MIT License/);
     assert.match(read('NOTICE'), /Dave Gamble and cJSON contributors/);
+    const fflate = readFileSync(join(ROOT, 'node_modules/fflate/LICENSE'), 'utf8');
+    assert.ok(read('NOTICE').includes(fflate.trim()));
   });
 
   test('exports the same wasm that it inlines, which needs no WASI', async () => {
@@ -107,11 +110,8 @@ describe('the tarball', () => {
         return compile(bytes);
       };
       await init();`;
-    const digests = await runNode('--input-type=module', '--eval', script);
-    assert.equal(
-      digests.trim().split('\n').at(-1),
-      createHash('sha256').update(wasm).digest('hex'),
-    );
+    const digest = await runNode('--input-type=module', '--eval', script);
+    assert.equal(digest.trim(), createHash('sha256').update(wasm).digest('hex'));
   });
 });
 

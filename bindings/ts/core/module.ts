@@ -1,13 +1,7 @@
 // Compiles the core's WebAssembly once, when it is first needed.
+import { inflateSync } from 'fflate';
 import { EcsError, wrongArgument } from './errors.js';
-import { CORE_SIZE, PACKED_CORE, UNPACKER } from '../generated/binary.js';
-
-/** What bindings/wasm/unpack.c exports. */
-interface Unpacker {
-  memory: WebAssembly.Memory;
-  input(): number;
-  unpack(packedSize: number, size: number): number;
-}
+import { CORE_SIZE, DEFLATED_CORE } from '../generated/binary.js';
 
 /** A module of one type, a function that returns a SIMD vector. */
 const SIMD_PROBE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 0, 1, 0x7b];
@@ -24,13 +18,8 @@ function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-function unpackCore(module: WebAssembly.Module): Uint8Array<ArrayBuffer> {
-  const unpacker = new WebAssembly.Instance(module).exports as unknown as Unpacker;
-  const memory = new Uint8Array(unpacker.memory.buffer);
-  const packed = fromBase64(PACKED_CORE);
-  memory.set(packed, unpacker.input());
-  const start = unpacker.unpack(packed.length, CORE_SIZE);
-  return memory.subarray(start, start + CORE_SIZE);
+function coreBytes(): Uint8Array<ArrayBuffer> {
+  return inflateSync(fromBase64(DEFLATED_CORE), { out: new Uint8Array(CORE_SIZE) });
 }
 
 function hasSimd(): boolean {
@@ -59,7 +48,7 @@ function explain(cause: unknown): EcsError {
 /** The core's module, compiled synchronously if {@link init} has not supplied it. */
 export function coreModule(): WebAssembly.Module {
   try {
-    compiled ??= new WebAssembly.Module(unpackCore(new WebAssembly.Module(fromBase64(UNPACKER))));
+    compiled ??= new WebAssembly.Module(coreBytes());
     return compiled;
   } catch (error) {
     throw explain(error);
@@ -74,9 +63,7 @@ export function coreModule(): WebAssembly.Module {
 export async function init(module?: WebAssembly.Module): Promise<void> {
   if (module === undefined) {
     try {
-      compiled ??= await WebAssembly.compile(
-        unpackCore(await WebAssembly.compile(fromBase64(UNPACKER))),
-      );
+      compiled ??= await WebAssembly.compile(coreBytes());
     } catch (error) {
       throw explain(error);
     }

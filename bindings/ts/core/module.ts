@@ -1,7 +1,7 @@
 // Compiles the core's WebAssembly once, when it is first needed.
-import { inflateSync } from 'fflate';
 import { EcsError, wrongArgument } from './errors.js';
 import { CORE_SIZE, DEFLATED_CORE } from '../generated/binary.js';
+import type * as Inflater from './inflater.js';
 
 /** A module of one type, a function that returns a SIMD vector. */
 const SIMD_PROBE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 0, 1, 0x7b];
@@ -19,7 +19,16 @@ function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
 }
 
 function coreBytes(): Uint8Array<ArrayBuffer> {
-  return inflateSync(fromBase64(DEFLATED_CORE), { out: new Uint8Array(CORE_SIZE) });
+  const deflated = fromBase64(DEFLATED_CORE);
+  // A script inflates slowly the first time, since the engine has not yet optimised it.
+  const { process: nodeProcess } = globalThis as Partial<typeof globalThis>;
+  const zlib = nodeProcess?.getBuiltinModule?.('node:zlib');
+  if (zlib) return zlib.inflateRawSync(deflated, { chunkSize: CORE_SIZE });
+
+  // fflate fills its tables as it loads, and the bundler defers that only for a `require`.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const { inflateSync } = require('./inflater.js') as typeof Inflater;
+  return inflateSync(deflated, { out: new Uint8Array(CORE_SIZE) });
 }
 
 function hasSimd(): boolean {

@@ -1,9 +1,18 @@
 // Space in the wasm memory for the arguments of one call.
 import { EcsError } from './errors.js';
-import type { Core } from './core.js';
+import type { CheckedExports, Exports } from '../generated/exports.js';
+import type { Heap } from './heap.js';
 import { encodeText, mostBytes } from './text.js';
 
 const LARGEST_BLOCK = 2 ** 31 - 2 ** 20;
+
+/** What a scratch needs of the `Core` that owns it. */
+interface Owner extends Heap {
+  readonly exports: Exports;
+  readonly checked: CheckedExports;
+  readonly result: number;
+  makeRoom(): boolean;
+}
 
 /**
  * A bump allocator. An operation calls `begin`, stages its arguments, calls the core, and then
@@ -18,7 +27,7 @@ export class Scratch {
   private readonly blocks: number[] = [];
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Owner,
     private readonly start: number,
     private readonly end: number,
   ) {

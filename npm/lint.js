@@ -28,6 +28,11 @@ export async function lintScripts() {
   await runPackage('eslint/bin/eslint.js', ['--max-warnings=0', '.']);
 }
 
+/** Needs a build, for the modules in bindings/ts/generated. */
+export async function lintImports() {
+  await runPackage('dependency-cruiser/bin/dependency-cruise.mjs', ['bindings/ts']);
+}
+
 /**
  * The compiler flags that clang-tidy reads a file with.
  * @param {string} file

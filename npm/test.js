@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { browserTools, installBrowser } from './browser.js';
 import { compile, configure } from './cmake.js';
-import { formatC, formatScripts, lintC, lintScripts, lintWasm } from './lint.js';
+import { formatC, formatScripts, lintC, lintImports, lintScripts, lintWasm } from './lint.js';
 import { setUp } from './setup.js';
 import { Failure, findFiles, main, run, runPackage } from './shell.js';
 import { TOOLS } from './tools.js';
@@ -51,6 +51,7 @@ const CHECKS = {
       lintWasm,
       lintC,
       lintScripts,
+      lintImports,
       typeCheck('.'),
       typeCheck('web/demos'),
     ],

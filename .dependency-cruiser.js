@@ -1,0 +1,51 @@
+// Keeps the wrapper in layers and free of import circles, counting imports of types too.
+
+/** The folders of bindings/ts, from the lowest layer. The entry points are above them all. */
+const LAYERS = [
+  ['generated'],
+  ['core'],
+  ['schema'],
+  ['state'],
+  ['operations', 'views'],
+  ['features'],
+  ['world'],
+];
+
+/** @param {string[]} folders */
+function inside(folders) {
+  return `^bindings/ts/(${folders.join('|')})/`;
+}
+
+/**
+ * @param {string[]} layer
+ * @param {number} height
+ * @returns {import('dependency-cruiser').IForbiddenRuleType}
+ */
+function importsNothingAbove(layer, height) {
+  return {
+    name: `nothing-above-${layer.join('-and-')}`,
+    severity: 'error',
+    from: { path: inside(layer) },
+    to: { path: '^bindings/ts/', pathNot: inside(LAYERS.slice(0, height + 1).flat()) },
+  };
+}
+
+/** @type {import('dependency-cruiser').IConfiguration} */
+export default {
+  forbidden: [
+    ...LAYERS.map(importsNothingAbove),
+    {
+      name: 'no-circles',
+      severity: 'error',
+      from: {},
+      // Excepted: the world's state owns a series, which stages its parts through that state.
+      to: { circular: true, viaOnly: { pathNot: '^bindings/ts/state/series\\.ts$' } },
+    },
+    // An import that is not followed could hide either fault.
+    { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    tsPreCompilationDeps: true,
+    doNotFollow: { path: 'node_modules' },
+  },
+};

@@ -44,6 +44,11 @@ endif()
 
 if(EMSCRIPTEN)
     include(bindings/wasm/modules.cmake)
+    # For the linter. Clang's warnings do not depend on optimisation, so it skips that and the link.
+    add_library(strict OBJECT EXCLUDE_FROM_ALL ${core_sources} ${host_sources}
+                bindings/wasm/describe.c)
+    target_compile_options(strict PRIVATE -O0 -DSTOA_VALIDATE -Werror)
+    include(npm/clang.cmake)
     return()
 endif()
 

@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { CJSON_FOLDER } from './cjson.js';
-import { compile, configure } from './cmake.js';
+import { compile } from './cmake.js';
 import { Failure, findFiles, ROOT, run, runPackage } from './shell.js';
+import { WASM_TREE } from './wasm.js';
 
 /** @param {RegExp} pattern */
 function findSources(pattern) {
@@ -43,14 +44,13 @@ function tidyFlags(file) {
     return flags;
   }
   // Only the configured tree knows where this Emscripten keeps its libc.
-  const sysroot = readFileSync(join(ROOT, 'build/wasm/sysroot.txt'), 'utf8');
+  const sysroot = readFileSync(join(ROOT, WASM_TREE, 'sysroot.txt'), 'utf8');
   return [...flags, '--target=wasm32-unknown-emscripten', `--sysroot=${sysroot}`];
 }
 
-/** Compiles the wasm side with warnings as errors, which a user's build must not do. */
+/** Compiles the wasm side with warnings as errors, which a user's build must not do. Needs a build. */
 export async function lintWasm() {
-  await configure('build/strict', { emscripten: true, options: ['-DSTOA_WERROR=ON'] });
-  await compile('build/strict', ['describe', 'stoa_validating']);
+  await compile(WASM_TREE, ['strict']);
 }
 
 /** Runs clang-tidy on every C file, one process a core. Needs a configured wasm tree. */

@@ -60,7 +60,7 @@ export async function buildWasm({ forDevelopment }) {
   /** @type {('stoa' | 'stoa_validating')[]} */
   const cores = forDevelopment ? ['stoa', 'stoa_validating'] : ['stoa'];
   if (!existsSync(join(ROOT, WASM_TREE, 'stoa.wasm'))) {
-    console.error('Compiling the core. The first build takes about a minute.');
+    console.error('Compiling the core. The first build takes about half a minute.');
   }
   await configure(WASM_TREE, { emscripten: true });
   await compile(WASM_TREE, ['describe', ...cores]);

@@ -73,10 +73,10 @@ static inline double number_from_entity(uint64_t entity) {
     }
 
 /* C11 has no empty variadic arguments, so a row without parameters takes its own macro. */
-#define WORLD_ONLY(result, name) EXPORT(result, name, (void), (stoa_host_enter()))
+#define WORLD_ONLY(result, name) EXPORT(result, name, (void), (stoa_host_world))
 #define WORLD_AND_PARAMETERS(result, name, ...)                                                    \
     EXPORT(result, name, (EACH(PARAMETER, __VA_ARGS__)),                                           \
-           (stoa_host_enter(), EACH(ARGUMENT, __VA_ARGS__)))
+           (stoa_host_world, EACH(ARGUMENT, __VA_ARGS__)))
 #define NO_PARAMETERS(result, name) EXPORT(result, name, (void), ())
 #define PARAMETERS_ONLY(result, name, ...)                                                         \
     EXPORT(result, name, (EACH(PARAMETER, __VA_ARGS__)), (EACH(ARGUMENT, __VA_ARGS__)))

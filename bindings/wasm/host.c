@@ -89,19 +89,6 @@ void *stoa_host_address(stoa_world *world) {
     return world;
 }
 
-bool stoa_host_extend_series(stoa_entity entity) {
-    return stoa_series_extend(stoa_host_world, entity);
-}
-
-stoa_status stoa_host_end_walk(stoa_view *view) {
-    return stoa_walk_end(stoa_host_world, view);
-}
-
-stoa_world *stoa_host_enter(void) {
-    stoa_series_close(stoa_host_world);
-    return stoa_host_world;
-}
-
 stoa_status stoa_host_restore(stoa_world *world, stoa_image *image) {
     image->fetch = host_fetch;
     return stoa_restore(world, image, false);

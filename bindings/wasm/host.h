@@ -8,7 +8,7 @@
 #include "kernel/calculator.h"
 #include "world/move.h"
 #include "world/numbers.h"
-#include "world/series.h"
+#include "world/submit.h"
 
 // The one world of this wasm instance.
 extern stoa_world *stoa_host_world;
@@ -17,21 +17,15 @@ extern stoa_world *stoa_host_world;
 stoa_status stoa_host_create(uint32_t id, double max_bytes, double fixed_dt, double seed,
                              uint32_t reserve);
 
-#define STOA_HOST_SCRATCH_SIZE 16384
+#define STOA_HOST_SCRATCH_SIZE 24576
+#define STOA_HOST_STREAM_SIZE 8192
 
-// A fixed block where TypeScript lays out arguments and reads results.
+// A fixed block where TypeScript lays out arguments and reads results. Its end is for commands.
 void *stoa_host_scratch(void);
 
 // Blocks for arguments that outgrow it. They do not count towards the world's cap.
 void *stoa_host_allocate(uint32_t size);
 void stoa_host_release(void *block);
-
-// Returns the world, after closing any open series. Every export that takes the world does this.
-stoa_world *stoa_host_enter(void);
-
-// These two leave an open series open.
-bool stoa_host_extend_series(stoa_entity entity);
-stoa_status stoa_host_end_walk(stoa_view *view);
 
 // These take the handle from the first double of the scratch, and the number from or to the second.
 // An engine that does not inline the call would allocate for each double that is an argument.

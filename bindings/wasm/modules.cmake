@@ -63,7 +63,8 @@ endfunction()
 # each byte is half as fast unless small functions are inlined, which -Oz and Emscripten turn off.
 optimise("-Os;-finline-functions"
     "base/(array|context|hash|index|number)" "schema/value" "(query|storage)/[a-z_]+"
-    "world/(checks|despawn|edit|flush|inspect|matrices|move|numbers|queue|series|spawn|views|walk)"
+    "world/(checks|despawn|insert|inspect|matrices|move|numbers|patch|queue|room|singletons)"
+    "world/(submit|transaction|views|walk)" "schedule/events"
     "kernel/run" "snapshot/(checksum|read|restore)" "wasm/(exports|host)"
     "document/(arena|arrivals|compact|decode|digits|print_value|printer|scanner|template|tree)"
     "document/(values|writer)")

@@ -30,6 +30,14 @@ stoa_status stoa_array_grow(stoa_context *context, stoa_array *array, size_t ite
     return STOA_OK;
 }
 
+stoa_status stoa_array_grow_waived(stoa_context *context, stoa_array *array, size_t item_size,
+                                   uint64_t capacity) {
+    context->overdraft++;
+    stoa_status status = stoa_array_grow(context, array, item_size, capacity);
+    context->overdraft--;
+    return status;
+}
+
 stoa_status stoa_array_extend(stoa_context *context, stoa_array *array, size_t item_size,
                               uint64_t count) {
     if (count > array->capacity) {

@@ -26,6 +26,8 @@ typedef STOA_ARRAY(uint32_t) stoa_words;
 
 stoa_status stoa_array_grow(stoa_context *context, stoa_array *array, size_t item_size,
                             uint64_t capacity);
+stoa_status stoa_array_grow_waived(stoa_context *context, stoa_array *array, size_t item_size,
+                                   uint64_t capacity);
 stoa_status stoa_array_extend(stoa_context *context, stoa_array *array, size_t item_size,
                               uint64_t count);
 void stoa_array_free(stoa_context *context, stoa_array *array, size_t item_size);
@@ -39,6 +41,13 @@ void stoa_array_free(stoa_context *context, stoa_array *array, size_t item_size)
          ? STOA_OK                                                                                 \
          : stoa_array_grow(context, &(array).untyped, STOA_ITEM_SIZE(array),                       \
                            (uint64_t)(array).count + (extra)))
+
+// The same even past `max_bytes`, for what a full world needs to be inspected or emptied.
+#define STOA_RESERVE_WAIVED(context, array, extra)                                                 \
+    ((uint64_t)(extra) <= (array).capacity - (array).count                                         \
+         ? STOA_OK                                                                                 \
+         : stoa_array_grow_waived(context, &(array).untyped, STOA_ITEM_SIZE(array),                \
+                                  (uint64_t)(array).count + (extra)))
 
 // Appends zeroed items until there are at least `wanted`.
 #define STOA_EXTEND(context, array, wanted)                                                        \

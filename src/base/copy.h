@@ -20,15 +20,17 @@ static inline void stoa_copy_cell(void *to, const void *from, uint32_t size) {
     }
 }
 
-// Copies a packed value. The two may be the same place, but must not otherwise overlap.
-static inline void stoa_copy_value(void *to, const void *from, uint32_t size) {
-    uint32_t at = 0;
-    for (; at + 4 <= size; at += 4) {
-        uint32_t word;
-        memcpy(&word, (const uint8_t *)from + at, 4);
-        memcpy((uint8_t *)to + at, &word, 4);
+// Copies a multiple of four bytes. Wider loads would wait for the narrow stores that made them.
+static inline void stoa_copy_words(void *to, const void *from, uint32_t size) {
+    for (uint32_t at = 0; at < size; at += 4) {
+        memcpy((uint8_t *)to + at, (const uint8_t *)from + at, 4);
     }
-    for (; at < size; at++) {
+}
+
+// Copies a packed value.
+static inline void stoa_copy_value(void *to, const void *from, uint32_t size) {
+    stoa_copy_words(to, from, size & ~3U);
+    for (uint32_t at = size & ~3U; at < size; at++) {
         ((uint8_t *)to)[at] = ((const uint8_t *)from)[at];
     }
 }

@@ -1,13 +1,12 @@
 // Makes all the room that a load needs, and only then changes the world.
 #include "document/arrivals.h"
 
+#include "schema/value.h"
 #include "storage/hierarchy.h"
 #include "storage/keys.h"
 #include "storage/resources.h"
-#include "storage/rows.h"
-#include "world/move.h"
-
-#include <string.h>
+#include "world/insert.h"
+#include "world/transaction.h"
 
 static uint32_t slot_of_key(const stoa_store *store, stoa_ref key) {
     return key != 0 ? stoa_slot_of_key(store, key) : 0;
@@ -34,8 +33,7 @@ stoa_status stoa_arrivals_open(stoa_world *world, const stoa_manifest *manifest,
         handles[at] = slot != 0 ? stoa_handle_of(store, slot) : *next++;
     }
     arrivals->handles = handles;
-    STOA_TRY(stoa_template_create(world, &arrivals->fresh));
-    return stoa_template_create(world, &arrivals->returning);
+    return stoa_template_create(world, &arrivals->fresh);
 }
 
 void stoa_arrivals_close(stoa_arrivals *arrivals) {
@@ -45,19 +43,51 @@ void stoa_arrivals_close(stoa_arrivals *arrivals) {
         stoa_resources_discard(&world->store, resource->component, resource->block);
     }
     STOA_FREE(&world->context, arrivals->resources);
-    STOA_FREE(&world->context, arrivals->targets);
     STOA_FREE(&world->context, arrivals->parts);
-    STOA_FREE(&world->context, arrivals->value);
     stoa_template_destroy(world, arrivals->fresh);
-    stoa_template_destroy(world, arrivals->returning);
+    stoa_commands_release(world, arrivals->returning.items, arrivals->returning.count);
+    STOA_FREE(&world->context, arrivals->returning);
+}
+
+// A returning entity keeps the components that no save holds: transient ones and host objects.
+static stoa_status add_returning(stoa_arrivals *arrivals, stoa_entity entity,
+                                 const stoa_table *table, const stoa_part *given,
+                                 uint32_t given_count) {
+    stoa_world *world = arrivals->world;
+    STOA_TRY(
+        STOA_RESERVE(&world->context, arrivals->parts, table->holding_count + given_count + 1));
+    stoa_part *parts = arrivals->parts.items;
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < table->holding_count; at++) {
+        stoa_component component = table->holdings[at].component;
+        const stoa_component_info *info = stoa_component_of(&world->schema, component);
+        if (!info->transient && !info->layout->has_objects) {
+            parts[count++] = (stoa_part){.component = component, .remove = true};
+        }
+    }
+    // These come later, and so overrule their removals.
+    for (uint32_t at = 0; at < given_count; at++) {
+        parts[count++] = given[at];
+    }
+    STOA_TRY(stoa_commands_append(world, &arrivals->returning, STOA_OPERATION_EDIT, entity, parts,
+                                  count));
+    for (uint32_t at = 0; at < given_count; at++) {
+        stoa_values_retain(&world->schema,
+                           stoa_component_of(&world->schema, given[at].component)->layout,
+                           given[at].value, 1);
+    }
+    return STOA_OK;
 }
 
 stoa_status stoa_arrivals_add(stoa_arrivals *arrivals, uint32_t number, const stoa_part *parts,
                               uint32_t count) {
     stoa_world *world = arrivals->world;
     stoa_entity handle = arrivals->handles[number - 1];
-    stoa_template *target =
-        stoa_record_of(&world->store, handle) ? arrivals->returning : arrivals->fresh;
+    const stoa_record *record = stoa_record_of(&world->store, handle);
+    if (record) {
+        return add_returning(arrivals, handle, stoa_table_of(&world->store, record), parts, count);
+    }
+    stoa_template *target = arrivals->fresh;
     STOA_TRY(stoa_template_extend(world, target, 1));
     STOA_TRY(stoa_template_fill(world, target, target->entries.count, parts, count));
     const stoa_template_entry *entry = &target->entries.items[target->entries.count - 1];
@@ -80,80 +110,13 @@ stoa_status stoa_arrivals_add_resources(stoa_arrivals *arrivals, const stoa_part
     return STOA_OK;
 }
 
-static stoa_record *record_in_row(const stoa_store *store, const stoa_table *rows, uint32_t row) {
-    return &store->records.items[stoa_slot_of(stoa_table_entities(rows)[row])];
-}
-
-static stoa_status find_target(stoa_world *world, stoa_template_group *group, uint32_t writes) {
-    uint32_t count = group->rows->holding_count;
-    STOA_TRY(stoa_move_target(world, NULL, group->parts, count, &group->target));
-    return stoa_move_reserve_streams(world, group->parts, count, writes);
-}
-
-// A returning entity keeps the components that no save holds: transient ones and host objects.
-static stoa_status find_returning_target(stoa_arrivals *arrivals, const stoa_template_group *group,
-                                         const stoa_table *from, stoa_table **to) {
+static stoa_status promise_rows(stoa_arrivals *arrivals, stoa_room *room, uint32_t entity_count) {
     stoa_world *world = arrivals->world;
-    uint32_t count = group->rows->holding_count;
-    STOA_TRY(STOA_RESERVE(&world->context, arrivals->parts, count + from->holding_count + 1));
-    stoa_part *parts = arrivals->parts.items;
-    for (uint32_t at = 0; at < count; at++) {
-        parts[at] = group->parts[at];
-    }
-    for (uint32_t at = 0; at < from->holding_count; at++) {
-        stoa_component component = from->holdings[at].component;
-        const stoa_component_info *info = stoa_component_of(&world->schema, component);
-        if ((info->transient || info->layout->has_objects) &&
-            !stoa_holding_of(group->rows, component)) {
-            parts[count++] = (stoa_part){component, NULL, false};
-        }
-    }
-    return stoa_move_target(world, NULL, parts, count, to);
-}
-
-static stoa_status promise_returning(stoa_arrivals *arrivals, const stoa_template_group *group,
-                                     uint64_t *notice_bytes) {
-    stoa_world *world = arrivals->world;
-    const stoa_table *rows = group->rows;
-    for (uint32_t at = 0; at < rows->holding_count; at++) {
-        STOA_TRY(
-            STOA_RESERVE(&world->context, arrivals->value, rows->holdings[at].layout->size + 1));
-    }
-    STOA_TRY(STOA_RESERVE(&world->context, arrivals->targets, rows->count));
-    for (uint32_t row = 0; row < rows->count; row++) {
-        const stoa_table *from =
-            stoa_table_of(&world->store, record_in_row(&world->store, rows, row));
-        stoa_table *to;
-        STOA_TRY(find_returning_target(arrivals, group, from, &to));
-        arrivals->targets.items[arrivals->targets.count++] = to;
-        STOA_TRY(stoa_move_promise(world, from, to, 1, notice_bytes));
-    }
-    return STOA_OK;
-}
-
-static stoa_status promise_rows(stoa_arrivals *arrivals, uint32_t entity_count) {
-    stoa_world *world = arrivals->world;
-    uint64_t notice_bytes = 0;
     for (uint32_t at = 0; at < arrivals->fresh->groups.count; at++) {
         stoa_template_group *group = &arrivals->fresh->groups.items[at];
-        STOA_TRY(find_target(world, group, entity_count));
-        STOA_TRY(stoa_move_promise(world, NULL, group->target, group->rows->count, &notice_bytes));
+        STOA_TRY(stoa_insert_promise(world, room, group->rows, entity_count, &group->target));
     }
-    for (uint32_t at = 0; at < arrivals->returning->groups.count; at++) {
-        stoa_template_group *group = &arrivals->returning->groups.items[at];
-        STOA_TRY(stoa_move_reserve_streams(world, group->parts, group->rows->holding_count,
-                                           entity_count));
-        STOA_TRY(promise_returning(arrivals, group, &notice_bytes));
-    }
-    return STOA_OK;
-}
-
-static void forget_promises(const stoa_template *source) {
-    for (uint32_t at = 0; at < source->groups.count; at++) {
-        if (source->groups.items[at].target) {
-            stoa_move_forget(source->groups.items[at].target);
-        }
-    }
+    return stoa_transaction_plan(world, room, arrivals->returning.items, arrivals->returning.count);
 }
 
 static stoa_status reserve(stoa_arrivals *arrivals, const stoa_manifest *manifest) {
@@ -162,12 +125,9 @@ static stoa_status reserve(stoa_arrivals *arrivals, const stoa_manifest *manifes
     if (manifest->children.count > 0) {
         STOA_TRY(stoa_hierarchy_reserve(store, arrivals->fresh_count));
     }
-    stoa_status status = promise_rows(arrivals, manifest->entities.count);
-    forget_promises(arrivals->fresh);
-    for (uint32_t at = 0; at < arrivals->targets.count; at++) {
-        stoa_move_forget(arrivals->targets.items[at]);
-    }
-    return status;
+    stoa_room room = {0};
+    return stoa_room_make(arrivals->world, &room,
+                          promise_rows(arrivals, &room, manifest->entities.count));
 }
 
 // Every parent in a file is in the file, so once its entities are roots no link can close a cycle.
@@ -180,7 +140,7 @@ static void place_entities(const stoa_arrivals *arrivals, const stoa_manifest *m
             stoa_hierarchy_detach(store, slot);
             continue;
         }
-        slot = stoa_slots_issue(store, STOA_ENTITY_LIVE);
+        slot = stoa_slot_of(stoa_slots_issue(store, STOA_ENTITY_LIVE));
         if (key != 0) {
             stoa_keys_bind(store, slot, key);
         }
@@ -193,43 +153,6 @@ static void place_entities(const stoa_arrivals *arrivals, const stoa_manifest *m
     }
 }
 
-static void append_column(const stoa_table *to, const stoa_column *target,
-                          const stoa_column *source, uint32_t count) {
-    memcpy(stoa_cell_of(target, to->count), source->data, (size_t)count * source->size);
-}
-
-// The columns' refs change owner with them, which leaves the group empty.
-static void admit_fresh(stoa_world *world, const stoa_template_group *group) {
-    stoa_table *to = group->target;
-    uint32_t count = group->rows->count;
-    append_column(to, &to->entities, &group->rows->entities, count);
-    for (uint32_t at = 0; at < to->column_count; at++) {
-        append_column(to, &to->columns[at], &group->rows->columns[at], count);
-    }
-    group->rows->count = 0;
-    stoa_move_admit(world, to, count);
-    for (uint32_t at = 0; at < to->holding_count; at++) {
-        stoa_tracker_record(&world->store, &world->tracker, to, &to->holdings[at],
-                            to->count - count, count);
-    }
-}
-
-static void admit_returning(const stoa_arrivals *arrivals, const stoa_table *rows,
-                            stoa_table *const *targets) {
-    stoa_world *world = arrivals->world;
-    for (uint32_t row = 0; row < rows->count; row++) {
-        const stoa_record *record = record_in_row(&world->store, rows, row);
-        const stoa_table *from = stoa_table_of(&world->store, record);
-        stoa_move_commit(world, stoa_slot_of(stoa_table_entities(rows)[row]), targets[row], NULL,
-                         0);
-        for (uint32_t at = 0; at < rows->holding_count; at++) {
-            stoa_part part = {rows->holdings[at].component, arrivals->value.items, false};
-            stoa_rows_read(&world->store, rows, &rows->holdings[at], row, arrivals->value.items);
-            stoa_move_write(world, from, targets[row], record->row, 1, &part, 1);
-        }
-    }
-}
-
 stoa_status stoa_arrivals_admit(stoa_arrivals *arrivals, const stoa_manifest *manifest) {
     stoa_world *world = arrivals->world;
     STOA_TRY(reserve(arrivals, manifest));
@@ -237,14 +160,11 @@ stoa_status stoa_arrivals_admit(stoa_arrivals *arrivals, const stoa_manifest *ma
     world->store.matrices_are_kept = false;
     // Keys come before values, because a stream logs each write with its entity's key.
     place_entities(arrivals, manifest);
-    stoa_table *const *targets = arrivals->targets.items;
-    for (uint32_t at = 0; at < arrivals->returning->groups.count; at++) {
-        const stoa_table *rows = arrivals->returning->groups.items[at].rows;
-        admit_returning(arrivals, rows, targets);
-        targets += rows->count;
-    }
+    stoa_transaction_commit(world, arrivals->returning.items, arrivals->returning.count);
     for (uint32_t at = 0; at < arrivals->fresh->groups.count; at++) {
-        admit_fresh(world, &arrivals->fresh->groups.items[at]);
+        const stoa_template_group *group = &arrivals->fresh->groups.items[at];
+        stoa_insert_columns(world, group->target, group->rows);
+        stoa_insert_admit(world, group->target, group->rows->count);
     }
     for (uint32_t at = 0; at < arrivals->resources.count; at++) {
         stoa_arriving_resource *resource = &arrivals->resources.items[at];

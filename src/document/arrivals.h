@@ -15,12 +15,11 @@ typedef struct stoa_arrivals {
     stoa_world *world;
     stoa_entity *handles; // by number in the manifest, less one; the world's list
     uint32_t fresh_count;
-    stoa_template *fresh;     // the entities that get a new slot
-    stoa_template *returning; // those whose key is in the world already
+    stoa_template *fresh; // the entities that get a new slot
+    // An edit for each whose key is in the world already. It owns its refs.
+    stoa_bytes returning;
     STOA_ARRAY(stoa_arriving_resource) resources;
-    STOA_ARRAY(stoa_table *) targets; // of the returning entities, by group and then by row
-    STOA_ARRAY(stoa_part) parts;      // room to name the components of one of them
-    stoa_bytes value;                 // room for the largest value of a returning entity
+    STOA_ARRAY(stoa_part) parts; // room for the parts of such an edit
 } stoa_arrivals;
 
 // Settles every entity's handle, and issues none. Close the arrivals even if this fails.

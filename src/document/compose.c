@@ -3,7 +3,7 @@
 
 #include "schema/value.h"
 #include "storage/rows.h"
-#include "world/move.h"
+#include "world/command.h"
 
 typedef STOA_ARRAY(stoa_part) part_list;
 

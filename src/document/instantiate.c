@@ -1,13 +1,12 @@
-// Spawns a template. Its values are first staged in room that is reserved but not yet counted, past
-// the end of the tables or of the queue, where rewriting their handles can still fail unseen.
+// Spawns a template. Its values are first staged past the end of the tables, or during a walk in a
+// stream, where rewriting their handles can still fail unseen.
 #include "document/template.h"
 
-#include "base/copy.h"
 #include "schema/value.h"
 #include "storage/hierarchy.h"
 #include "storage/rows.h"
-#include "world/move.h"
-#include "world/queue.h"
+#include "world/insert.h"
+#include "world/submit.h"
 
 typedef struct spawn {
     stoa_world *world;
@@ -45,35 +44,21 @@ static void shift(uint8_t *coordinate, double distance) {
     memcpy(coordinate, &position, sizeof position);
 }
 
-static stoa_status reserve_tables(const spawn *work) {
-    uint64_t notice_bytes = 0;
+static stoa_status promise_rows(const spawn *work, stoa_room *room) {
     for (uint32_t at = 0; at < work->source->groups.count; at++) {
         stoa_template_group *group = &work->source->groups.items[at];
-        uint32_t count = group->rows->holding_count;
-        STOA_TRY(stoa_move_target(work->world, NULL, group->parts, count, &group->target));
-        STOA_TRY(stoa_move_reserve_streams(work->world, group->parts, count,
-                                           work->source->entries.count));
-        // No two groups share a table, so a promise need not outlast its call.
-        stoa_status status =
-            stoa_move_promise(work->world, NULL, group->target, group->rows->count, &notice_bytes);
-        stoa_move_forget(group->target);
-        STOA_TRY(status);
+        STOA_TRY(stoa_insert_promise(work->world, room, group->rows, work->source->entries.count,
+                                     &group->target));
     }
     return STOA_OK;
 }
 
 static void stage_group(const spawn *work, const stoa_template_group *group) {
-    const stoa_table *from = group->rows;
-    const stoa_table *to = group->target;
-    for (uint32_t at = 0; at < from->column_count; at++) {
-        const stoa_column *column = &from->columns[at];
-        stoa_copy_cell(stoa_cell_of(&to->columns[at], to->count), column->data,
-                       from->count * column->size);
+    stoa_insert_columns(work->world, group->target, group->rows);
+    stoa_entity *handles = stoa_table_entities(group->target) + group->target->count;
+    for (uint32_t row = 0; row < group->rows->count; row++) {
+        handles[row] = resolve(work, handles[row]);
     }
-    for (uint32_t row = 0; row < from->count; row++) {
-        stoa_table_entities(to)[to->count + row] = resolve(work, stoa_table_entities(from)[row]);
-    }
-    stoa_rows_retain(&work->world->store, to, to->count, from->count);
 }
 
 static stoa_status rewrite_group(const spawn *work, const stoa_template_group *group) {
@@ -102,20 +87,11 @@ static void shift_staged_roots(const spawn *work) {
     }
 }
 
-static void admit_group(stoa_world *world, const stoa_template_group *group) {
-    stoa_table *to = group->target;
-    uint32_t count = group->rows->count;
-    stoa_move_admit(world, to, count);
-    for (uint32_t at = 0; at < to->holding_count; at++) {
-        stoa_tracker_record(&world->store, &world->tracker, to, &to->holdings[at],
-                            to->count - count, count);
-    }
-}
-
 static stoa_status spawn_now(const spawn *work) {
     stoa_store *store = &work->world->store;
     const stoa_template_group *groups = work->source->groups.items;
-    STOA_TRY(reserve_tables(work));
+    stoa_room room = {0};
+    STOA_TRY(stoa_room_make(work->world, &room, promise_rows(work, &room)));
     stoa_status status = STOA_OK;
     uint32_t staged = 0;
     for (; staged < work->source->groups.count && status == STOA_OK; staged++) {
@@ -132,76 +108,45 @@ static stoa_status spawn_now(const spawn *work) {
     if (work->offset) {
         shift_staged_roots(work);
     }
-    for (uint32_t at = 0; at < work->source->entries.count; at++) {
-        (void)stoa_slots_issue(store, STOA_ENTITY_LIVE);
-    }
+    stoa_slots_take(store, work->source->entries.count);
     for (uint32_t at = 0; at < staged; at++) {
-        admit_group(work->world, &groups[at]);
+        stoa_insert_admit(work->world, groups[at].target, groups[at].rows->count);
     }
     return STOA_OK;
 }
 
-// Packs an entity's values at `*place` and moves that on. They all own their refs, even on failure.
+// Appends an entity's spawn to a stream. Its values own their refs, even on failure.
 static stoa_status stage_entry(const spawn *work, const stoa_template_entry *entry,
-                               uint8_t **place) {
-    stoa_schema *schema = &work->world->schema;
-    const stoa_table *rows = work->source->groups.items[entry->group].rows;
-    stoa_status status = STOA_OK;
-    for (uint32_t at = 0; at < rows->holding_count; at++) {
-        const stoa_holding *holding = &rows->holdings[at];
-        stoa_rows_read(&work->world->store, rows, holding, entry->row, *place);
-        stoa_values_retain(schema, holding->layout, *place, 1);
-        for (uint32_t axis = 0; axis < moved_axes(work, entry, holding->component); axis++) {
-            shift(*place + axis * sizeof(float), work->offset[axis]);
-        }
-        if (status == STOA_OK) {
-            status = stoa_value_remap(schema, holding->layout, *place, resolve, work);
-        }
-        *place += holding->layout->size;
-    }
-    return status;
-}
-
-// Queues a staged entity if `keep`, and lets go of the staged refs either way.
-static void unstage_entry(const spawn *work, const stoa_template_entry *entry, uint8_t **place,
-                          bool keep) {
+                               stoa_bytes *stream) {
     stoa_world *world = work->world;
-    const stoa_template_group *group = &work->source->groups.items[entry->group];
-    const stoa_holding *holdings = group->rows->holdings;
-    uint32_t count = group->rows->holding_count;
-    stoa_part *parts = world->queue.parts.items;
-    for (uint32_t at = 0; at < count; at++) {
-        parts[at] = (stoa_part){holdings[at].component, *place, false};
-        *place += holdings[at].layout->size;
+    const stoa_table *rows = work->source->groups.items[entry->group].rows;
+    stoa_command *command;
+    STOA_TRY(stoa_commands_append_row(world, stream, rows, entry->row, &command));
+    STOA_EACH_PART (part, command) {
+        stoa_component component = part->head.component;
+        for (uint32_t axis = 0; axis < moved_axes(work, entry, component); axis++) {
+            shift(stoa_part_value(part) + axis * sizeof(float), work->offset[axis]);
+        }
+        STOA_TRY(stoa_value_remap(&world->schema, stoa_holding_in(rows, component)->layout,
+                                  stoa_part_value(part), resolve, work));
     }
-    if (keep) {
-        stoa_queue_spawn(world, stoa_slots_issue(&world->store, STOA_ENTITY_LIVE), parts, count);
-    }
-    for (uint32_t at = 0; at < count; at++) {
-        stoa_values_release(&world->schema, holdings[at].layout, parts[at].value, 1);
-    }
+    return STOA_OK;
 }
 
 static stoa_status spawn_later(const spawn *work) {
-    const stoa_template *source = work->source;
-    stoa_queue_need need = {0};
-    for (uint32_t at = 0; at < source->groups.count; at++) {
-        const stoa_template_group *group = &source->groups.items[at];
-        stoa_queue_measure(work->world, group->parts, group->rows->holding_count,
-                           group->rows->count, &need);
-    }
-    STOA_TRY(stoa_queue_reserve(work->world, &need));
-    // Each value is staged just where the queue will put it.
-    uint8_t *start = work->world->queue.values.items + work->world->queue.values.count;
-    uint8_t *place = start;
+    stoa_bytes *stream = &work->world->staging;
+    stream->count = 0;
     stoa_status status = STOA_OK;
-    uint32_t staged = 0;
-    for (; staged < source->entries.count && status == STOA_OK; staged++) {
-        status = stage_entry(work, &source->entries.items[staged], &place);
+    for (uint32_t at = 0; at < work->source->entries.count && status == STOA_OK; at++) {
+        status = stage_entry(work, &work->source->entries.items[at], stream);
     }
-    for (uint32_t at = 0; at < staged; at++) {
-        unstage_entry(work, &source->entries.items[at], &start, status == STOA_OK);
+    if (stream->count == 0) {
+        return status;
     }
+    if (status == STOA_OK) {
+        status = stoa_submit_all(work->world, stream->items, stream->count);
+    }
+    stoa_commands_release(work->world, stream->items, stream->count);
     return status;
 }
 

@@ -24,7 +24,6 @@ void stoa_template_destroy(stoa_world *world, stoa_template *source) {
     stoa_world_disown(&source->owned);
     for (uint32_t at = 0; at < source->groups.count; at++) {
         const stoa_template_group *group = &source->groups.items[at];
-        stoa_release(&world->context, group->parts, group->rows->holding_count * sizeof(stoa_part));
         stoa_table_free(&world->store, group->rows);
     }
     STOA_FREE(&world->context, source->groups);
@@ -68,14 +67,8 @@ static stoa_status add_group(stoa_world *world, stoa_template *target, const sto
     STOA_TRY(STOA_RESERVE(&world->context, target->groups, 1));
     STOA_TRY(stoa_index_reserve(&world->context, &target->group_by_key, 1));
     stoa_template_group group = {.rows = stoa_tables_make(&world->store, NULL, parts, count)};
-    group.parts = group.rows ? stoa_allocate(&world->context, count * sizeof *parts) : NULL;
-    if (!group.parts) {
-        stoa_table_free(&world->store, group.rows);
+    if (!group.rows) {
         return STOA_ERROR_LIMIT;
-    }
-    for (uint32_t at = 0; at < count; at++) {
-        const stoa_holding *holding = &group.rows->holdings[at];
-        group.parts[at] = (stoa_part){holding->component, holding->layout->defaults, false};
     }
     target->groups.items[target->groups.count++] = group;
     stoa_index_insert(&target->group_by_key, (uint32_t)group.rows->key, target->groups.count);

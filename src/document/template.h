@@ -11,7 +11,6 @@
 // The entities that have the same components. The table's `entities` are their template handles.
 typedef struct stoa_template_group {
     stoa_table *rows;
-    stoa_part *parts;   // one for each holding, with its defaults
     stoa_table *target; // only during a spawn
 } stoa_template_group;
 

@@ -1,8 +1,8 @@
 // Reduces, collects and queues. The loops over lanes have the shape that compilers vectorise.
 #include "kernel/effects.h"
 
-#include "world/move.h"
 #include "world/queue.h"
+#include "world/submit.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,34 +17,33 @@ static stoa_status reserve_entities(stoa_world *world, stoa_effect *effect, uint
     return STOA_RESERVE(&world->context, effect->entities, extra);
 }
 
-static stoa_status reserve_queue(stoa_world *world, const stoa_queue_need *need) {
-    if (need->widest > 0) {
-        return stoa_queue_reserve(world, need);
-    }
-    // Despawning may pass the cap, so that a full world can be emptied.
-    world->context.overdraft++;
-    stoa_status status = STOA_RESERVE(&world->context, world->queue.commands, need->commands);
-    world->context.overdraft--;
-    return status;
-}
+// A command with one part that has no value.
+typedef struct tag_command {
+    stoa_command command;
+    stoa_command_part part;
+} tag_command;
 
 stoa_status stoa_effects_reserve(stoa_world *world, stoa_effects *effects, uint32_t rows) {
-    stoa_queue_need need = {0};
+    uint32_t edits = 0;
+    uint32_t despawns = 0;
     for (uint32_t at = 0; at < effects->count; at++) {
         stoa_effect *effect = &effects->items[at];
         if (effect->kind == STOA_EFFECT_TAG) {
-            stoa_part part = {.component = effect->tag};
             STOA_TRY(stoa_world_allow(world, effect->tag, STOA_ACCESS_WRITE));
-            STOA_TRY(stoa_move_reserve_streams(world, &part, 1, rows));
-            stoa_queue_measure(world, &part, 1, rows, &need);
+            STOA_TRY(stoa_tracker_reserve(&world->store, &world->tracker, effect->tag, rows));
+            edits += rows;
         } else if (effect->kind == STOA_EFFECT_DESPAWN) {
-            need.commands += rows;
+            despawns += rows;
         } else if (effect->kind != STOA_EFFECT_SUM) {
             STOA_TRY(
                 reserve_entities(world, effect, effect->kind == STOA_EFFECT_COLLECT ? rows : 1));
         }
     }
-    return reserve_queue(world, &need);
+    if (edits == 0) {
+        return stoa_queue_reserve_despawns(world, despawns);
+    }
+    return stoa_queue_reserve(world, (uint64_t)edits * sizeof(tag_command) +
+                                         (uint64_t)despawns * sizeof(stoa_command));
 }
 
 void stoa_effect_reset(stoa_effect *effect) {
@@ -111,11 +110,13 @@ static void apply_mark(stoa_world *world, stoa_effect *effect, stoa_entity entit
     if (effect->kind == STOA_EFFECT_COLLECT) {
         effect->entities.items[effect->entities.count++] = entity;
     } else if (effect->kind == STOA_EFFECT_DESPAWN) {
-        // It cannot fail, as its command has room.
-        (void)stoa_despawn(world, entity, NULL);
+        stoa_command despawn = stoa_despawn_of(entity);
+        stoa_submit_planned(world, &despawn);
     } else {
-        stoa_part part = {.component = effect->tag, .remove = mark == STOA_MARK_REMOVE};
-        stoa_queue_edit(world, stoa_slot_of(entity), &part, 1);
+        tag_command edit = {.command = {entity, sizeof edit, STOA_OPERATION_EDIT, 0}};
+        edit.part.head.word = stoa_part_head_of(
+            world, effect->tag, mark == STOA_MARK_REMOVE ? STOA_PART_REMOVE : STOA_PART_BARE);
+        stoa_submit_planned(world, &edit.command);
     }
 }
 

@@ -36,8 +36,7 @@ stoa_status stoa_kernel_begin(stoa_world *world, stoa_kernel *kernel) {
 bool stoa_kernel_pass(stoa_kernel *kernel) {
     stoa_world *world = kernel->world;
     bool is_plain = world->holds == 0 && !world->schedule.restriction &&
-                    world->tracker.watcher_count == 0 &&
-                    world->series.count == STOA_SERIES_CLOSED && kernel->effects.count == 0;
+                    world->tracker.watcher_count == 0 && kernel->effects.count == 0;
     if (!is_plain) {
         return false;
     }

@@ -1,6 +1,7 @@
 // Turns moves between tables into notices, first in, first out.
 #include "query/notices.h"
 
+#include "base/hash.h"
 #include "query/cells.h"
 #include "schema/value.h"
 
@@ -10,46 +11,29 @@ enum {
     KEPT_SHARE = 256
 };
 
-static void count_bytes(const stoa_subscription *subscription, stoa_table *table, bool added) {
-    uint32_t sign = added ? 1 : UINT32_MAX;
-    if (subscription->events & STOA_ON_ENTER) {
-        table->enter_bytes += sign * (uint32_t)sizeof(stoa_notice);
-    }
-    if (subscription->events & STOA_ON_EXIT) {
-        table->exit_bytes +=
-            sign * ((uint32_t)sizeof(stoa_notice) + subscription->view->cell_bytes);
-    }
-}
-
-static void count_view_bytes(const stoa_subscription *subscription, bool added) {
-    for (uint32_t at = 0; at < subscription->view->tables.count; at++) {
-        count_bytes(subscription, subscription->view->tables.items[at], added);
-    }
-}
-
-void stoa_notices_add_table(const stoa_notices *notices, stoa_table *table) {
-    for (uint32_t at = 0; at < notices->subscriptions.count; at++) {
-        const stoa_subscription *subscription = &notices->subscriptions.items[at];
-        if (stoa_view_matches_table(subscription->view, table)) {
-            count_bytes(subscription, table, true);
-        }
-    }
-}
-
 stoa_status stoa_notices_subscribe(stoa_store *store, stoa_notices *notices, const stoa_view *view,
                                    uint32_t events, uint32_t *id) {
     STOA_TRY(STOA_RESERVE(store->context, notices->subscriptions, 1));
     *id = ++notices->latest_id;
-    stoa_subscription subscription = {view, *id, events};
-    notices->subscriptions.items[notices->subscriptions.count++] = subscription;
-    count_view_bytes(&subscription, true);
+    notices->subscriptions.items[notices->subscriptions.count++] =
+        (stoa_subscription){view, *id, events};
+    notices->version++;
     return STOA_OK;
 }
 
 static stoa_subscription *find(const stoa_notices *notices, uint32_t id) {
-    for (uint32_t at = 0; at < notices->subscriptions.count; at++) {
-        if (notices->subscriptions.items[at].id == id) {
-            return &notices->subscriptions.items[at];
+    uint32_t low = 0;
+    uint32_t high = notices->subscriptions.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        stoa_subscription *subscription = &notices->subscriptions.items[middle];
+        if (subscription->id == id) {
+            return subscription;
+        }
+        if (subscription->id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
     return NULL;
@@ -58,9 +42,9 @@ static stoa_subscription *find(const stoa_notices *notices, uint32_t id) {
 void stoa_notices_unsubscribe(stoa_notices *notices, uint32_t id) {
     stoa_subscription *subscription = find(notices, id);
     if (subscription) {
-        count_view_bytes(subscription, false);
         stoa_subscription *last = &notices->subscriptions.items[--notices->subscriptions.count];
         memmove(subscription, subscription + 1, (size_t)(last - subscription) * sizeof *last);
+        notices->version++;
     }
 }
 
@@ -69,9 +53,51 @@ void stoa_notices_free(stoa_store *store, stoa_notices *notices) {
     STOA_FREE(store->context, notices->queue);
 }
 
-void stoa_notices_post_one(stoa_store *store, stoa_notices *notices,
-                           const stoa_subscription *subscription, stoa_entity entity,
-                           const stoa_table *from, uint32_t row, uint32_t event) {
+static stoa_status find_audience(stoa_store *store, const stoa_notices *notices,
+                                 stoa_table *table) {
+    if (!table || table->audience.version == notices->version) {
+        return STOA_OK;
+    }
+    stoa_audience *audience = &table->audience;
+    *audience = (stoa_audience){.members = audience->members};
+    audience->members.count = 0;
+    for (uint32_t at = 0; at < notices->subscriptions.count; at++) {
+        const stoa_subscription *subscription = &notices->subscriptions.items[at];
+        if (!stoa_view_matches_table(subscription->view, table)) {
+            continue;
+        }
+        STOA_TRY(STOA_RESERVE_WAIVED(store->context, audience->members, 1));
+        audience->members.items[audience->members.count++] = at;
+        audience->hash = stoa_mix(audience->hash + subscription->id);
+        if (subscription->events & STOA_ON_ENTER) {
+            audience->enter_bytes += sizeof(stoa_notice);
+        }
+        if (subscription->events & STOA_ON_EXIT) {
+            audience->exit_bytes += sizeof(stoa_notice) + subscription->view->cell_bytes;
+        }
+    }
+    audience->version = notices->version;
+    return STOA_OK;
+}
+
+stoa_status stoa_notices_measure(stoa_store *store, const stoa_notices *notices, stoa_table *from,
+                                 stoa_table *to, uint32_t rows, uint64_t *bytes) {
+    STOA_TRY(find_audience(store, notices, from));
+    STOA_TRY(find_audience(store, notices, to));
+    if (stoa_notices_concern(notices, from, to)) {
+        *bytes += (uint64_t)rows *
+                  ((from ? from->audience.exit_bytes : 0) + (to ? to->audience.enter_bytes : 0));
+    }
+    return STOA_OK;
+}
+
+// Queues one subscription's notice, if it listens for the event. An exit has the values in `row`.
+static void post_one(stoa_store *store, stoa_notices *notices,
+                     const stoa_subscription *subscription, stoa_entity entity,
+                     const stoa_table *from, uint32_t row, uint32_t event) {
+    if (!(subscription->events & event)) {
+        return;
+    }
     const stoa_view *view = subscription->view;
     uint8_t *start = notices->queue.items + notices->queue.count;
     uint32_t size = sizeof(stoa_notice);
@@ -86,17 +112,30 @@ void stoa_notices_post_one(stoa_store *store, stoa_notices *notices,
     notices->queue.count += size;
 }
 
+// A member of an audience, or past the last a number above any.
+static uint32_t member_at(const stoa_table *table, uint32_t at) {
+    return table && at < table->audience.members.count ? table->audience.members.items[at]
+                                                       : UINT32_MAX;
+}
+
 void stoa_notices_post(stoa_store *store, stoa_notices *notices, stoa_entity entity,
                        const stoa_table *from, uint32_t row, const stoa_table *to,
                        uint32_t reason) {
-    for (uint32_t at = 0; at < notices->subscriptions.count; at++) {
-        const stoa_subscription *subscription = &notices->subscriptions.items[at];
-        bool before = stoa_view_matches_table(subscription->view, from);
-        bool after = stoa_view_matches_table(subscription->view, to);
-        uint32_t event = after ? STOA_ON_ENTER : reason;
-        if (before != after && (subscription->events & event)) {
-            stoa_notices_post_one(store, notices, subscription, entity, from, row, event);
+    if (!stoa_notices_concern(notices, from, to)) {
+        return;
+    }
+    // The two audiences are merged, and whoever is in only one hears of the move.
+    for (uint32_t leaving = 0, entering = 0;;) {
+        uint32_t before = member_at(from, leaving);
+        uint32_t after = member_at(to, entering);
+        if (before != after) {
+            post_one(store, notices, &notices->subscriptions.items[before < after ? before : after],
+                     entity, from, row, before < after ? reason : STOA_ON_ENTER);
+        } else if (before == UINT32_MAX) {
+            return;
         }
+        leaving += before <= after;
+        entering += after <= before;
     }
 }
 

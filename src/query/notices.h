@@ -16,6 +16,7 @@ typedef struct stoa_notices {
     uint32_t next;    // the offset of the first notice that still owns its refs
     bool next_is_out; // that notice was handed to the host
     uint32_t latest_id;
+    uint32_t version; // rises when the subscriptions change
 } stoa_notices;
 
 stoa_status stoa_notices_subscribe(stoa_store *store, stoa_notices *notices, const stoa_view *view,
@@ -23,23 +24,30 @@ stoa_status stoa_notices_subscribe(stoa_store *store, stoa_notices *notices, con
 void stoa_notices_unsubscribe(stoa_notices *notices, uint32_t id);
 void stoa_notices_free(stoa_store *store, stoa_notices *notices);
 
-// Sets `enter_bytes` and `exit_bytes` on a new table.
-void stoa_notices_add_table(const stoa_notices *notices, stoa_table *table);
+stoa_status stoa_notices_measure(stoa_store *store, const stoa_notices *notices, stoa_table *from,
+                                 stoa_table *to, uint32_t rows, uint64_t *bytes);
 
-// The most room that the notices for one entity's move can take. Either table may be NULL.
-static inline uint32_t stoa_notice_bytes(const stoa_table *from, const stoa_table *to) {
-    return (from ? from->exit_bytes : 0) + (to ? to->enter_bytes : 0);
+// Adds the most room that the notices for a move of `rows` entities can take. Either table may be
+// NULL. This finds each table's audience, so that a move tests no subscription that matches
+// neither.
+static inline stoa_status stoa_notices_need(stoa_store *store, const stoa_notices *notices,
+                                            stoa_table *from, stoa_table *to, uint32_t rows,
+                                            uint64_t *bytes) {
+    bool any = notices->subscriptions.count > 0;
+    return any ? stoa_notices_measure(store, notices, from, to, rows, bytes) : STOA_OK;
+}
+
+// Whether a move that was measured can have notices.
+static inline bool stoa_notices_concern(const stoa_notices *notices, const stoa_table *from,
+                                        const stoa_table *to) {
+    return notices->subscriptions.count > 0 &&
+           (from ? from->audience.hash : 0) != (to ? to->audience.hash : 0);
 }
 
 // Queues the notices for an entity that is about to leave `row` of `from` for `to`, in room that
-// was reserved in `queue`.
+// was measured and then reserved in `queue`.
 void stoa_notices_post(stoa_store *store, stoa_notices *notices, stoa_entity entity,
                        const stoa_table *from, uint32_t row, const stoa_table *to, uint32_t reason);
-
-// Queues one subscription's notice for an entity, with the values in `row` if it is an exit.
-void stoa_notices_post_one(stoa_store *store, stoa_notices *notices,
-                           const stoa_subscription *subscription, stoa_entity entity,
-                           const stoa_table *from, uint32_t row, uint32_t event);
 
 const stoa_notice *stoa_notices_take(stoa_store *store, stoa_notices *notices);
 

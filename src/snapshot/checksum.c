@@ -93,15 +93,31 @@ static uint64_t sum_of_table(const stoa_store *store, const stoa_table *table) {
     return sum;
 }
 
-static uint64_t hash_slot(const stoa_store *store, uint32_t slot) {
+// `place` is a slot's parent and next sibling, or for a free one the slot to be issued after it.
+static uint64_t hash_slot(const stoa_store *store, uint32_t slot, uint64_t place) {
     const stoa_record *record = &store->records.items[slot];
-    stoa_link link = stoa_link_of(store, slot);
-    uint64_t hash =
-        join(FACT_SLOT, (uint64_t)slot << 32 | (uint32_t)record->flags << 16 | record->generation);
-    // A free slot's row is the next to be issued.
-    hash = join(hash, record->flags == 0 ? record->row : (uint64_t)link.parent << 32 | link.next);
+    uint64_t state = (uint64_t)record->flags << 16 | record->generation;
+    uint64_t hash = join(join(FACT_SLOT, (uint64_t)slot << 32 | state), place);
     stoa_ref key = stoa_key_of_slot(store, slot);
     return stoa_mix(key != 0 ? hash_ref(store, hash, key) : hash);
+}
+
+static uint64_t sum_of_slots(const stoa_store *store) {
+    uint64_t sum = 0;
+    for (uint32_t slot = 1; slot < store->records.count; slot++) {
+        const stoa_record *record = &store->records.items[slot];
+        stoa_link link = stoa_link_of(store, slot);
+        if (record->flags != 0) {
+            sum += hash_slot(store, slot, (uint64_t)link.parent << 32 | link.next);
+        } else if (stoa_record_retired(record)) {
+            sum += hash_slot(store, slot, STOA_SLOT_MASK + 1);
+        }
+    }
+    const uint32_t *free_slots = store->free_slots.items;
+    for (uint32_t at = 0; at < store->free_slots.count; at++) {
+        sum += hash_slot(store, free_slots[at], at > 0 ? free_slots[at - 1] : 0);
+    }
+    return sum;
 }
 
 static uint64_t hash_events(const stoa_store *store, uint64_t hash, const stoa_type_info *layout,
@@ -135,10 +151,7 @@ static uint64_t hash_state(const stoa_state *state) {
     const stoa_store *store = &state->store;
     stoa_progress progress = state->progress;
     progress.world_id = 0;
-    uint64_t sum = stoa_hash(FACT_PROGRESS, &progress, sizeof progress);
-    for (uint32_t slot = 1; slot < store->records.count; slot++) {
-        sum += hash_slot(store, slot);
-    }
+    uint64_t sum = stoa_hash(FACT_PROGRESS, &progress, sizeof progress) + sum_of_slots(store);
     for (uint32_t id = 1; id < store->tables.count; id++) {
         sum += store->tables.items[id] ? sum_of_table(store, store->tables.items[id]) : 0;
     }

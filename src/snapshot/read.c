@@ -27,33 +27,53 @@ typedef struct image_reader {
 
 // Records start zeroed, and no slot's real record is: even a free one has had a generation.
 static inline bool is_unclaimed(const stoa_record *records, uint32_t count, uint32_t slot) {
-    return slot - 1 < count - 1 && stoa_record_state(&records[slot]) == 0;
+    return slot - 1 < count - 1 && stoa_record_bits(&records[slot]) == 0;
 }
 
-static void get_unused_slots(image_reader *work, bool are_free) {
+static void get_free_slots(image_reader *work) {
     stoa_store *store = work->store;
-    uint32_t *link = &store->first_free;
+    uint32_t count = stoa_wire_get_count(work->wire, SLOT_ENTRY_SIZE);
+    const uint8_t *entries = stoa_wire_take(work->wire, (size_t)count * SLOT_ENTRY_SIZE);
+    if (!stoa_wire_expect(work->wire, count <= work->unclaimed)) {
+        return;
+    }
+    stoa_record *records = store->records.items;
+    uint32_t *free_slots = store->free_slots.items;
+    uint32_t slots = store->records.count;
+    uint32_t left = count;
+    for (; left > 0; left--, entries += SLOT_ENTRY_SIZE) {
+        uint32_t slot;
+        uint32_t generation;
+        memcpy(&slot, entries, sizeof slot);
+        memcpy(&generation, entries + sizeof slot, sizeof generation);
+        if (generation - 1 >= UINT16_MAX || !is_unclaimed(records, slots, slot)) {
+            break;
+        }
+        stoa_record_set(&records[slot], (uint64_t)generation << STOA_SLOT_BITS);
+        free_slots[left - 1] = slot;
+    }
+    if (stoa_wire_expect(work->wire, left == 0)) {
+        store->free_slots.count = count;
+        work->unclaimed -= count;
+    }
+}
+
+// Those that are reserved or retired.
+static void get_other_slots(image_reader *work) {
+    stoa_record *records = work->store->records.items;
     for (uint32_t left = stoa_wire_get_count(work->wire, SLOT_ENTRY_SIZE); left > 0; left--) {
         uint32_t slot = stoa_wire_get_word(work->wire);
         uint32_t state = stoa_wire_get_word(work->wire);
         bool is_reserved = state >> 16 == 1;
-        bool is_valid = are_free ? state - 1 < UINT16_MAX : is_reserved || state == UINT16_MAX;
-        if (!stoa_wire_expect(work->wire, is_valid && is_unclaimed(store->records.items,
-                                                                   store->records.count, slot))) {
+        if (!stoa_wire_expect(work->wire,
+                              (is_reserved || state == UINT16_MAX) &&
+                                  is_unclaimed(records, work->store->records.count, slot))) {
             return;
         }
-        stoa_record *record = &store->records.items[slot];
-        *record = (stoa_record){.generation = (uint16_t)state};
+        records[slot] = (stoa_record){.row = !is_reserved,
+                                      .generation = (uint16_t)state,
+                                      .flags = is_reserved ? STOA_ENTITY_RESERVED : 0};
         work->unclaimed--;
-        if (are_free) {
-            *link = slot;
-            link = &record->row;
-            store->free_count++;
-        } else if (is_reserved) {
-            record->flags = STOA_ENTITY_RESERVED;
-        } else {
-            record->row = STOA_SLOT_MASK + 1;
-        }
     }
 }
 
@@ -83,7 +103,11 @@ static uint32_t get_signature(image_reader *work) {
 
 static stoa_status add_table(image_reader *work, uint32_t rows, stoa_table **table) {
     *table = stoa_tables_make(work->store, NULL, work->parts.items, work->parts.count);
-    stoa_status status = *table ? stoa_tables_add(work->store, *table) : STOA_ERROR_LIMIT;
+    stoa_status status = STOA_ERROR_LIMIT;
+    if (*table) {
+        bool is_new = stoa_wire_expect(work->wire, !stoa_tables_find(work->store, *table));
+        status = is_new ? stoa_tables_add(work->store, *table) : work->wire->status;
+    }
     if (status != STOA_OK) {
         stoa_table_free(work->store, *table);
         return status;
@@ -98,10 +122,10 @@ static bool place_rows(const image_reader *work, const stoa_table *table) {
     stoa_record *records = work->store->records.items;
     stoa_entity base = work->store->handle_base;
     uint32_t slots = work->store->records.count;
-    uint32_t id = table->id;
+    uint64_t home = stoa_record_home(table->id);
     uint32_t count = table->count;
     stoa_entity foreign = 0;
-    uint32_t claimed = 0;
+    uint64_t claimed = 0;
     for (uint32_t row = 0; row < count; row++) {
         stoa_entity entity = entities[row];
         if (stoa_slot_of(entity) >= slots) {
@@ -109,10 +133,10 @@ static bool place_rows(const image_reader *work, const stoa_table *table) {
         }
         stoa_record *record = &records[stoa_slot_of(entity)];
         foreign |= entity ^ base;
-        claimed |= stoa_record_state(record);
-        stoa_record_place(record, entity, id, row);
+        claimed |= stoa_record_bits(record);
+        stoa_record_set(record, (entity & STOA_GENERATION_MASK) | home | row);
     }
-    return foreign >> STOA_WORLD_SHIFT == 0 && (claimed | stoa_record_state(&records[0])) == 0;
+    return foreign >> STOA_WORLD_SHIFT == 0 && (claimed | stoa_record_bits(&records[0])) == 0;
 }
 
 static void get_table(image_reader *work) {
@@ -120,15 +144,12 @@ static void get_table(image_reader *work) {
     uint32_t rows = stoa_wire_get_count(wire, get_signature(work));
     stoa_table *table = NULL;
     if (!stoa_wire_expect(wire, rows > 0 && rows <= work->unclaimed) ||
-        !stoa_wire_expect(
-            wire, !stoa_tables_find(work->store, NULL, work->parts.items, work->parts.count)) ||
         !stoa_wire_try(wire, add_table(work, rows, &table))) {
         return;
     }
     stoa_wire_get(wire, table->entities.data, rows * sizeof(stoa_entity));
     for (uint32_t at = 0; at < work->parts.count; at++) {
-        stoa_holding *holding =
-            &table->holdings[table->places[work->parts.items[at].component] - 1];
+        stoa_holding *holding = stoa_holding_in(table, work->parts.items[at].component);
         for (uint32_t leaf = 0; leaf < holding->column_count; leaf++) {
             const stoa_column *column = &holding->columns[leaf];
             stoa_wire_get_values(wire, column->type, column->data, rows);
@@ -147,11 +168,13 @@ static void get_entities(image_reader *work) {
     work->unclaimed = stoa_wire_get_count(work->wire, SLOT_ENTRY_SIZE);
     if (!stoa_wire_expect(work->wire, work->unclaimed <= STOA_MAX_ENTITIES) ||
         !stoa_wire_try(work->wire,
-                       STOA_EXTEND(store->context, store->records, work->unclaimed + 1))) {
+                       STOA_EXTEND(store->context, store->records, work->unclaimed + 1)) ||
+        !stoa_wire_try(work->wire,
+                       STOA_RESERVE(store->context, store->free_slots, store->records.capacity))) {
         return;
     }
-    get_unused_slots(work, true);
-    get_unused_slots(work, false);
+    get_free_slots(work);
+    get_other_slots(work);
     uint32_t tables = stoa_wire_get_count(work->wire, SLOT_ENTRY_SIZE);
     for (; tables > 0 && work->wire->status == STOA_OK; tables--) {
         get_table(work);

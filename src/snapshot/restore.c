@@ -3,8 +3,6 @@
 #include "snapshot/backlogs.h"
 #include "snapshot/state.h"
 
-#include <string.h>
-
 // The table of a slot, and its handle; NULL if it is in none.
 static stoa_table *table_at(const stoa_store *store, uint32_t slot, stoa_entity *entity) {
     if (slot >= store->records.count) {
@@ -14,31 +12,35 @@ static stoa_table *table_at(const stoa_store *store, uint32_t slot, stoa_entity 
     return stoa_table_of(store, &store->records.items[slot]);
 }
 
-// Posts the notices for going from the world's store to `next`, or only measures them.
-static uint64_t announce(stoa_world *world, const stoa_store *next, bool post) {
+// Adds up the room of the notices for going from the world's store to `next`. Without `bytes`,
+// posts them instead.
+static stoa_status announce(stoa_world *world, const stoa_store *next, uint64_t *bytes) {
     stoa_store *store = &world->store;
     uint32_t end =
         store->records.count > next->records.count ? store->records.count : next->records.count;
-    uint64_t bytes = 0;
     for (uint32_t slot = 1; world->notices.subscriptions.count > 0 && slot < end; slot++) {
         stoa_entity before = STOA_NONE;
         stoa_entity after = STOA_NONE;
-        const stoa_table *from = table_at(store, slot, &before);
-        const stoa_table *to = table_at(next, slot, &after);
+        stoa_table *from = table_at(store, slot, &before);
+        stoa_table *to = table_at(next, slot, &after);
         bool stays = from && to && before == after;
         if (stays && from->key == to->key) {
             continue;
         }
-        bytes += stoa_notice_bytes(from, to);
-        if (post && from) {
+        if (bytes) {
+            STOA_TRY(stoa_notices_need(store, &world->notices, from, NULL, 1, bytes));
+            STOA_TRY(stoa_notices_need(store, &world->notices, NULL, to, 1, bytes));
+            continue;
+        }
+        if (from) {
             stoa_notices_post(store, &world->notices, before, from, store->records.items[slot].row,
                               stays ? to : NULL, STOA_ON_RESTORE);
         }
-        if (post && to && !stays) {
+        if (to && !stays) {
             stoa_notices_post(store, &world->notices, after, NULL, 0, to, STOA_ON_RESTORE);
         }
     }
-    return bytes;
+    return STOA_OK;
 }
 
 static stoa_status prepare(stoa_world *world, stoa_state *state, size_t state_bytes) {
@@ -53,11 +55,10 @@ static stoa_status prepare(stoa_world *world, stoa_state *state, size_t state_by
                          "The snapshot needs %zu bytes, over this world's maxBytes. Raise that.",
                          state_bytes);
     }
-    for (uint32_t id = 1; id < next->tables.count; id++) {
-        stoa_notices_add_table(&world->notices, next->tables.items[id]);
-    }
     STOA_TRY(stoa_views_reserve_for(next, &world->views));
-    return STOA_RESERVE(&world->context, world->notices.queue, announce(world, next, false));
+    uint64_t notice_bytes = 0;
+    STOA_TRY(announce(world, next, &notice_bytes));
+    return STOA_RESERVE(&world->context, world->notices.queue, notice_bytes);
 }
 
 // Every value counts as written now: revisions only rise, and `meta` never misses a change.
@@ -76,7 +77,7 @@ static void stamp_everything(stoa_store *store, double time, double revision) {
 
 // Leaves the world's old state in `state`.
 static void commit(stoa_world *world, stoa_state *state, stoa_backlogs *backlogs) {
-    announce(world, &state->store, true);
+    (void)announce(world, &state->store, NULL);
     stoa_state next = *state;
     *state = stoa_state_of(world);
     world->store = next.store;
@@ -87,7 +88,6 @@ static void commit(stoa_world *world, stoa_state *state, stoa_backlogs *backlogs
     world->seed = next.progress.seed;
     world->random_draws = next.progress.random_draws;
     world->kernel_runs = next.progress.kernel_runs;
-    memset(world->spawn_edges, 0, sizeof world->spawn_edges);
     stoa_views_refill(&world->store, &world->views);
     stamp_everything(&world->store, next.progress.time, backlogs->revision);
     stoa_backlogs_install(world, backlogs);

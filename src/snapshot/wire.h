@@ -40,6 +40,8 @@ stoa_wire_writer stoa_wire_start(stoa_schema *schema, stoa_bytes *bytes);
 void stoa_wire_finish(stoa_wire_writer *writer, stoa_wire_kind kind, uint32_t state_size,
                       uint64_t base);
 
+// Adds `size` bytes for the caller to fill; NULL after a failure.
+uint8_t *stoa_wire_put_room(stoa_wire_writer *writer, size_t size);
 void stoa_wire_put(stoa_wire_writer *writer, const void *data, size_t size);
 void stoa_wire_put_word(stoa_wire_writer *writer, uint32_t word);
 void stoa_wire_put_values(stoa_wire_writer *writer, const stoa_type_info *type, const void *values,
@@ -71,6 +73,9 @@ bool stoa_wire_expect(stoa_wire_reader *reader, bool condition);
 
 // Fails the reader with a status, unless that is STOA_OK. Returns whether it is still good.
 bool stoa_wire_try(stoa_wire_reader *reader, stoa_status status);
+
+// Steps over `size` bytes and returns them; NULL if there are not so many.
+const uint8_t *stoa_wire_take(stoa_wire_reader *reader, size_t size);
 
 // After a failure these yield zeroes.
 void stoa_wire_get(stoa_wire_reader *reader, void *data, size_t size);

@@ -31,8 +31,7 @@ bool stoa_wire_expect(stoa_wire_reader *reader, bool condition) {
     return reader->status == STOA_OK;
 }
 
-// Steps over `size` bytes and returns them; NULL if there are not so many.
-static const uint8_t *take(stoa_wire_reader *reader, size_t size) {
+const uint8_t *stoa_wire_take(stoa_wire_reader *reader, size_t size) {
     size_t left = (size_t)(reader->end - reader->next);
     if (!stoa_wire_expect(reader, size <= left)) {
         return NULL;
@@ -54,7 +53,7 @@ void stoa_wire_get(stoa_wire_reader *reader, void *data, size_t size) {
         reader->next += size;
         return;
     }
-    const uint8_t *bytes = take(reader, size);
+    const uint8_t *bytes = stoa_wire_take(reader, size);
     if (size > 0 && bytes) {
         memcpy(data, bytes, size);
     } else if (size > 0) {
@@ -154,7 +153,7 @@ static stoa_ref make(stoa_wire_reader *reader, stoa_type type, const void *conte
 static stoa_ref get_bytes(stoa_wire_reader *reader, stoa_type type) {
     uint32_t size = stoa_wire_get_word(reader);
     const stoa_type_info *info = stoa_type_of(reader->schema, type);
-    const uint8_t *content = take(reader, size);
+    const uint8_t *content = stoa_wire_take(reader, size);
     stoa_wire_expect(reader,
                      content && (info->kind == STOA_KIND_STRING ? stoa_is_text(content, size)
                                                                 : size == info->size));
@@ -187,7 +186,7 @@ static stoa_ref get_items(stoa_wire_reader *reader, stoa_type type) {
 }
 
 static stoa_ref get_object(stoa_wire_reader *reader) {
-    if (!take(reader, 1) || reader->objects.count == 0) {
+    if (!stoa_wire_take(reader, 1) || reader->objects.count == 0) {
         return 0;
     }
     const stoa_ref *next = reader->objects.items;
@@ -265,7 +264,7 @@ static stoa_status find_component(const stoa_schema *schema, const char *name, u
 
 stoa_component stoa_wire_get_component(stoa_wire_reader *reader) {
     uint32_t size = stoa_wire_get_word(reader);
-    const char *name = (const char *)take(reader, size);
+    const char *name = (const char *)stoa_wire_take(reader, size);
     uint64_t shape;
     stoa_wire_get(reader, &shape, sizeof shape);
     stoa_component component = STOA_NAME;

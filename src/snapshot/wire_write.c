@@ -41,9 +41,21 @@ void stoa_seal(void *bytes, uint32_t size) {
     }
 }
 
-void stoa_wire_put(stoa_wire_writer *writer, const void *data, size_t size) {
+uint8_t *stoa_wire_put_room(stoa_wire_writer *writer, size_t size) {
     if (writer->status == STOA_OK) {
-        writer->status = stoa_bytes_append(writer->schema->context, writer->bytes, data, size);
+        writer->status = STOA_RESERVE(writer->schema->context, *writer->bytes, size);
+    }
+    if (writer->status != STOA_OK) {
+        return NULL;
+    }
+    writer->bytes->count += (uint32_t)size;
+    return writer->bytes->items + writer->bytes->count - size;
+}
+
+void stoa_wire_put(stoa_wire_writer *writer, const void *data, size_t size) {
+    uint8_t *place = size > 0 ? stoa_wire_put_room(writer, size) : NULL;
+    if (place) {
+        memcpy(place, data, size);
     }
 }
 

@@ -47,27 +47,32 @@ static void choose(image_writer *work, bool (*test)(const stoa_world *, stoa_com
     stoa_wire_put_word(&work->wire, work->order.count);
 }
 
-static void put_slot(stoa_wire_writer *wire, const stoa_store *store, uint32_t slot) {
-    const stoa_record *record = &store->records.items[slot];
-    uint32_t reserved = record->flags == STOA_ENTITY_RESERVED;
-    const uint32_t words[] = {slot, record->generation | reserved << 16};
-    stoa_wire_put(wire, words, sizeof words);
+// In the order that they will be issued. A world that has shrunk is mostly these.
+static void put_free_slots(stoa_wire_writer *wire, const stoa_store *store) {
+    const stoa_record *records = store->records.items;
+    const uint32_t *slots = store->free_slots.items;
+    uint32_t left = store->free_slots.count;
+    stoa_wire_put_word(wire, left);
+    uint8_t *place = stoa_wire_put_room(wire, (size_t)left * sizeof(uint64_t));
+    for (; place && left > 0; left--, place += sizeof(uint64_t)) {
+        uint32_t slot = slots[left - 1];
+        uint64_t entry = stoa_record_bits(&records[slot]) << (32 - STOA_SLOT_BITS) | slot;
+        memcpy(place, &entry, sizeof entry);
+    }
 }
 
 // The handles in the tables account for all the other slots.
 static void put_slots(stoa_wire_writer *wire, const stoa_store *store) {
-    uint32_t others = store->records.count - 1 - store->size - store->free_count;
+    uint32_t others = store->records.count - 1 - store->size - store->free_slots.count;
     stoa_wire_put_word(wire, store->records.count - 1);
-    stoa_wire_put_word(wire, store->free_count);
-    for (uint32_t slot = store->first_free; slot != 0; slot = store->records.items[slot].row) {
-        put_slot(wire, store, slot);
-    }
+    put_free_slots(wire, store);
     stoa_wire_put_word(wire, others);
     for (uint32_t slot = 1; others > 0; slot++) {
         const stoa_record *record = &store->records.items[slot];
-        if (record->flags == STOA_ENTITY_RESERVED ||
-            (record->flags == 0 && record->row > STOA_SLOT_MASK)) {
-            put_slot(wire, store, slot);
+        uint32_t reserved = record->flags == STOA_ENTITY_RESERVED;
+        if (reserved || stoa_record_retired(record)) {
+            const uint32_t words[] = {slot, record->generation | reserved << 16};
+            stoa_wire_put(wire, words, sizeof words);
             others--;
         }
     }

@@ -2,7 +2,7 @@
 #include "storage/hierarchy.h"
 
 stoa_status stoa_hierarchy_reserve(stoa_store *store, uint32_t extra) {
-    uint32_t fresh = extra > store->free_count ? extra - store->free_count : 0;
+    uint32_t fresh = extra > store->free_slots.count ? extra - store->free_slots.count : 0;
     return STOA_EXTEND(store->context, store->links, (uint64_t)store->records.count + fresh);
 }
 

@@ -92,6 +92,21 @@ void stoa_rows_write(stoa_store *store, const stoa_table *table, const stoa_hold
     }
 }
 
+void stoa_rows_write_each(stoa_store *store, const stoa_holding *holding, uint32_t row,
+                          uint32_t count, const uint8_t *values, uint32_t stride) {
+    for (uint32_t at = 0; at < holding->column_count; at++) {
+        const stoa_column *column = &holding->columns[at];
+        uint32_t size = column->size;
+        uint8_t *start = stoa_cell_of(column, row);
+        const uint8_t *end = start + (size_t)count * size;
+        const uint8_t *value = values + column->offset;
+        for (uint8_t *cell = start; cell < end; cell += size, value += stride) {
+            stoa_copy_cell(cell, value, size);
+        }
+        stoa_values_retain(store->schema, column->type, start, count);
+    }
+}
+
 void stoa_rows_retain(stoa_store *store, const stoa_table *table, uint32_t row, uint32_t count) {
     for (uint32_t at = 0; table->has_refs && count > 0 && at < table->column_count; at++) {
         const stoa_column *column = &table->columns[at];
@@ -121,52 +136,123 @@ void stoa_rows_count_in(stoa_store *store, stoa_table *table, uint32_t count) {
 void stoa_rows_adopt(stoa_store *store, stoa_table *table, uint32_t count) {
     const stoa_entity *entities = stoa_table_entities(table);
     stoa_record *records = store->records.items;
-    uint32_t id = table->id;
+    uint64_t home = stoa_record_home(table->id);
     uint32_t end = table->count + count;
     for (uint32_t row = table->count; row < end; row++) {
-        stoa_record *record = &records[stoa_slot_of(entities[row])];
-        record->table = id;
-        record->row = row;
+        stoa_record_place(&records[stoa_slot_of(entities[row])], home, row);
     }
     stoa_rows_count_in(store, table, count);
 }
 
-void stoa_rows_move(stoa_store *store, stoa_table *from, uint32_t row, stoa_table *to) {
-    uint32_t last = from->count - 1;
+// The rows that some entities had as each left, while the table shrank from `end` rows.
+typedef struct departures {
+    uint32_t count;
+    uint32_t end;
+    uint32_t rows[STOA_ROWS_AT_ONCE];
+} departures;
+
+// Moves only the handles, and updates the records.
+static void move_handles(stoa_store *store, stoa_table *from, const stoa_table *to,
+                         const void *handles, uint32_t stride, uint32_t most, departures *gone) {
+    stoa_record *records = store->records.items;
+    stoa_entity *entities = stoa_table_entities(from);
+    uint32_t slots = store->records.count;
+    uint32_t end = from->count;
+    uint32_t count = 0;
+    for (; count < most; count++) {
+        stoa_entity entity = stoa_handle_at(handles, stride, count);
+        uint32_t row = stoa_slot_of(entity) < slots ? records[stoa_slot_of(entity)].row : end;
+        if (row >= end || entities[row] != entity) {
+            break;
+        }
+        gone->rows[count] = row;
+        stoa_entity last = entities[--end];
+        entities[row] = last;
+        records[stoa_slot_of(last)].row = row;
+        if (to) {
+            stoa_table_entities(to)[to->count + count] = entity;
+        }
+    }
+    gone->count = count;
+    gone->end = from->count;
+    from->count = end;
+}
+
+static inline void move_cells(const departures *gone, uint8_t *cells, uint8_t *target,
+                              uint32_t size) {
+    const uint8_t *last = cells + (size_t)gone->end * size;
+    for (const uint32_t *row = gone->rows; row < gone->rows + gone->count; row++) {
+        uint8_t *cell = cells + (size_t)*row * size;
+        last -= size;
+        if (target) {
+            stoa_copy_cell(target, cell, size);
+            target += size;
+        }
+        if (cell != last) {
+            stoa_copy_cell(cell, last, size);
+        }
+    }
+}
+
+static void drop_cells_with_refs(stoa_store *store, const departures *gone,
+                                 const stoa_column *column) {
+    for (uint32_t at = 0; at < gone->count; at++) {
+        uint8_t *cell = stoa_cell_of(column, gone->rows[at]);
+        stoa_values_release(store->schema, column->type, cell, 1);
+        memmove(cell, stoa_cell_of(column, gone->end - 1 - at), column->size);
+    }
+}
+
+uint32_t stoa_rows_move(stoa_store *store, stoa_table *from, stoa_table *to, const void *handles,
+                        uint32_t stride, uint32_t most) {
+    departures gone;
+    move_handles(store, from, to, handles, stride, most, &gone);
     for (uint32_t at = 0; at < from->holding_count; at++) {
         stoa_holding *source = &from->holdings[at];
         stoa_holding *target = to ? stoa_holding_of(to, source->component) : NULL;
         for (uint32_t index = 0; index < source->column_count; index++) {
             const stoa_column *column = &source->columns[index];
-            uint8_t *cell = stoa_cell_of(column, row);
+            uint8_t *cell = target ? stoa_cell_of(&target->columns[index], to->count) : NULL;
+            if (!target && from->has_refs && column->type->has_refs) {
+                drop_cells_with_refs(store, &gone, column);
+            } else if (column->size == sizeof(uint32_t)) {
+                // The usual size gets a loop of its own.
+                move_cells(&gone, column->data, cell, sizeof(uint32_t));
+            } else {
+                move_cells(&gone, column->data, cell, column->size);
+            }
+        }
+        if (source->tracking == STOA_TRACK_COLUMNS) {
+            stoa_stamps_merge(source, target);
+            continue;
+        }
+        for (uint32_t index = 0; index < gone.count; index++) {
             if (target) {
-                stoa_copy_cell(stoa_cell_of(&target->columns[index], to->count), cell,
-                               column->size);
-            } else if (from->has_refs) {
-                stoa_values_release(store->schema, column->type, cell, 1);
+                stoa_stamps_carry(source, gone.rows[index], target, to->count + index, 1);
             }
-            if (row != last) {
-                stoa_copy_cell(cell, stoa_cell_of(column, last), column->size);
-            }
-        }
-        if (target) {
-            stoa_stamps_carry(source, row, to, target, 1);
-        }
-        if (source->stamps.data) {
-            stoa_row_stamps(source)[row] = stoa_row_stamps(source)[last];
+            stoa_row_stamps(source)[gone.rows[index]] =
+                stoa_row_stamps(source)[gone.end - 1 - index];
         }
     }
-    stoa_entity *entities = stoa_table_entities(from);
-    stoa_entity entity = entities[row];
-    entities[row] = entities[last];
-    store->records.items[stoa_slot_of(entities[row])].row = row;
-    from->count = last;
-    store->size--;
-    touch(store, from, 1);
+    store->size -= gone.count;
+    touch(store, from, gone.count);
     if (to) {
-        stoa_table_entities(to)[to->count] = entity;
-        stoa_rows_adopt(store, to, 1);
+        stoa_rows_adopt(store, to, gone.count);
     }
+    return gone.count;
+}
+
+bool stoa_rows_are_all(const stoa_table *table, const void *handles, uint32_t stride,
+                       uint32_t count) {
+    const stoa_entity *entities = stoa_table_entities(table);
+    if (count < table->count) {
+        return false;
+    }
+    uint32_t row = 0;
+    while (row < table->count && entities[row] == stoa_handle_at(handles, stride, row)) {
+        row++;
+    }
+    return row == table->count;
 }
 
 static void trade_blocks(stoa_column *left, stoa_column *right) {
@@ -205,8 +291,10 @@ void stoa_rows_move_all(stoa_store *store, stoa_table *from, stoa_table *to) {
                 stoa_values_release(store->schema, column->type, column->data, count);
             }
         }
-        if (target) {
-            stoa_stamps_carry(source, 0, to, target, count);
+        if (source->tracking == STOA_TRACK_COLUMNS) {
+            stoa_stamps_merge(source, target);
+        } else if (target) {
+            stoa_stamps_carry(source, 0, target, to->count, count);
         }
     }
     from->count = 0;

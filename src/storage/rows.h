@@ -29,6 +29,10 @@ bool stoa_rows_equal(const stoa_store *store, const stoa_table *table, const sto
 void stoa_rows_write(stoa_store *store, const stoa_table *table, const stoa_holding *holding,
                      uint32_t row, uint32_t count, const void *value, bool fresh);
 
+// The same for fresh rows that each have their own value, `stride` bytes after the one before.
+void stoa_rows_write_each(stoa_store *store, const stoa_holding *holding, uint32_t row,
+                          uint32_t count, const uint8_t *values, uint32_t stride);
+
 // Counts, or lets go of, the refs in every column of some rows.
 void stoa_rows_retain(stoa_store *store, const stoa_table *table, uint32_t row, uint32_t count);
 void stoa_rows_release(stoa_store *store, const stoa_table *table, uint32_t row, uint32_t count);
@@ -40,11 +44,23 @@ void stoa_rows_adopt(stoa_store *store, stoa_table *table, uint32_t count);
 // The same for rows whose records point at them already.
 void stoa_rows_count_in(stoa_store *store, stoa_table *table, uint32_t count);
 
-// Moves one row to the end of another table, or out of all if `to` is NULL. The last row fills the
-// gap. Components that only `to` has are left for a fresh write.
-void stoa_rows_move(stoa_store *store, stoa_table *from, uint32_t row, stoa_table *to);
+enum {
+    STOA_ROWS_AT_ONCE = 128
+};
 
-// The same for all the rows of a table, one copy a column.
+// Moves entities in turn to the end of another table, or out of all if `to` is NULL. Each time the
+// last row fills the gap. Components that only `to` has are left for a fresh write.
+//
+// The handles lie `stride` bytes apart. It stops before one that is not in `from`, or after `most`,
+// which is at most STOA_ROWS_AT_ONCE, and returns how many it moved.
+uint32_t stoa_rows_move(stoa_store *store, stoa_table *from, stoa_table *to, const void *handles,
+                        uint32_t stride, uint32_t most);
+
+// Whether the first of `count` such handles are all the rows of a table, in order.
+bool stoa_rows_are_all(const stoa_table *table, const void *handles, uint32_t stride,
+                       uint32_t count);
+
+// Moves all the rows of a table, with one copy a column.
 void stoa_rows_move_all(stoa_store *store, stoa_table *from, stoa_table *to);
 
 #endif

@@ -8,12 +8,14 @@
 
 #include "storage/store.h"
 
-#include <stddef.h>
 #include <string.h>
 
 #define STOA_SLOT_BITS 23U
 #define STOA_SLOT_MASK ((1U << STOA_SLOT_BITS) - 1)
 #define STOA_WORLD_SHIFT 39U
+#define STOA_GENERATION_MASK ((uint64_t)UINT16_MAX << STOA_SLOT_BITS)
+#define STOA_TABLE_SHIFT 39U
+#define STOA_FLAGS_SHIFT 60U
 #define STOA_HANDLE_EXPONENT 0x4330000000000000ULL
 
 // No world has id 0, which leaves its handles free to stand for something else.
@@ -21,8 +23,17 @@ static inline stoa_entity stoa_handle_base(uint32_t world_id) {
     return STOA_HANDLE_EXPONENT | (uint64_t)world_id << STOA_WORLD_SHIFT;
 }
 
+// The handle at a position among some that lie `stride` bytes apart.
+static inline stoa_entity stoa_handle_at(const void *handles, uint32_t stride, uint32_t position) {
+    return *(const stoa_entity *)(const void *)((const uint8_t *)handles + position * stride);
+}
+
 static inline uint32_t stoa_slot_of(stoa_entity entity) {
     return (uint32_t)entity & STOA_SLOT_MASK;
+}
+
+static inline uint32_t stoa_generation_of(stoa_entity entity) {
+    return (uint16_t)(entity >> STOA_SLOT_BITS);
 }
 
 static inline stoa_entity stoa_handle_of(const stoa_store *store, uint32_t slot) {
@@ -44,79 +55,63 @@ static inline bool stoa_record_alive(const stoa_record *record) {
     return record && (record->flags & (STOA_ENTITY_LIVE | STOA_ENTITY_DYING)) == STOA_ENTITY_LIVE;
 }
 
-_Static_assert(offsetof(stoa_record, flags) == offsetof(stoa_record, generation) + 2,
-               "a record's generation and flags are read and written as one word");
-
-// A record's generation, and above it, little-endian, its flags.
-static inline uint32_t stoa_record_state(const stoa_record *record) {
-    uint32_t state;
-    memcpy(&state, (const uint8_t *)record + offsetof(stoa_record, generation), sizeof state);
-    return state;
+static inline bool stoa_record_retired(const stoa_record *record) {
+    return record->flags == 0 && record->row != 0;
 }
 
-// Makes a record that of a live entity, in a row of table `id`. Whole words are quicker to store.
-static inline void stoa_record_place(stoa_record *record, stoa_entity entity, uint32_t id,
-                                     uint32_t row) {
-    uint32_t state = (uint16_t)(entity >> STOA_SLOT_BITS) | STOA_ENTITY_LIVE << 16;
-    record->table = id;
-    record->row = row;
-    memcpy((uint8_t *)record + offsetof(stoa_record, generation), &state, sizeof state);
+_Static_assert(sizeof(stoa_record) == sizeof(uint64_t), "a record is read and written as one word");
+
+// Compilers write bit fields one at a time, so the loops over many records use the whole word.
+static inline uint64_t stoa_record_bits(const stoa_record *record) {
+    uint64_t bits;
+    memcpy(&bits, record, sizeof bits);
+    return bits;
+}
+
+static inline void stoa_record_set(stoa_record *record, uint64_t bits) {
+    memcpy(record, &bits, sizeof bits);
+}
+
+// The bits that the records of all the live entities of a table share.
+static inline uint64_t stoa_record_home(uint32_t table) {
+    return (uint64_t)STOA_ENTITY_LIVE << STOA_FLAGS_SHIFT | (uint64_t)table << STOA_TABLE_SHIFT;
+}
+
+// Points a record at a row. An entity that is dying stays so, and none has queued parts afterwards.
+static inline void stoa_record_place(stoa_record *record, uint64_t home, uint32_t row) {
+    uint64_t kept = STOA_GENERATION_MASK | (uint64_t)STOA_ENTITY_DYING << STOA_FLAGS_SHIFT;
+    stoa_record_set(record, (stoa_record_bits(record) & kept) | home | row);
 }
 
 stoa_status stoa_slots_grow(stoa_store *store, uint32_t count);
 
-// Makes room for `count` calls of stoa_slots_issue().
+// Makes room to issue `count` slots.
 static inline stoa_status stoa_slots_reserve(stoa_store *store, uint32_t count) {
-    return count <= store->free_count ? STOA_OK : stoa_slots_grow(store, count);
+    return count <= store->free_slots.count ? STOA_OK : stoa_slots_grow(store, count);
 }
 
 // Writes the handles that the next `count` reserved slots will get, and changes nothing.
 void stoa_slots_peek(const stoa_store *store, uint32_t count, stoa_entity *entities);
 
-// The same, when the first `known` are written already.
-void stoa_slots_peek_on(const stoa_store *store, stoa_entity *entities, uint32_t known,
-                        uint32_t count);
+// Takes the next `count` reserved slots. Each must then be placed in a table.
+void stoa_slots_take(stoa_store *store, uint32_t count);
 
-// Takes the first `count` of the slots that were peeked. Each must then be placed.
-void stoa_slots_take(stoa_store *store, const stoa_entity *entities, uint32_t count);
-
-// Makes taken slots live, with records that point at the rows of table `id` from `row` on.
-void stoa_slots_place(stoa_store *store, const stoa_entity *entities, uint32_t count, uint32_t id,
-                      uint32_t row);
-
-// Takes a reserved slot, in no table yet.
-static inline uint32_t stoa_slots_issue(stoa_store *store, uint16_t flags) {
-    uint32_t slot = store->first_free;
-    if (slot == 0) {
+// Takes a reserved slot, in no table yet, and returns its handle.
+static inline stoa_entity stoa_slots_issue(stoa_store *store, uint32_t flags) {
+    uint32_t slot;
+    uint64_t generation = 0;
+    if (store->free_slots.count > 0) {
+        slot = store->free_slots.items[--store->free_slots.count];
+        generation = stoa_record_bits(&store->records.items[slot]);
+    } else {
         slot = store->records.count++;
-        store->records.items[slot] = (stoa_record){.flags = flags};
-        return slot;
     }
-    stoa_record *record = &store->records.items[slot];
-    store->first_free = record->row;
-    store->free_count--;
-    record->row = 0;
-    record->flags = flags;
-    return slot;
+    stoa_record_set(&store->records.items[slot], generation | (uint64_t)flags << STOA_FLAGS_SHIFT);
+    return store->handle_base | generation | slot;
 }
 
-// A slot with no generation left is retired, so that no stale handle ever matches it again.
-static inline void stoa_slots_free(stoa_store *store, uint32_t slot) {
-    stoa_record *record = &store->records.items[slot];
-    record->table = 0;
-    record->flags = 0;
-    if (record->generation == UINT16_MAX) {
-        record->row = STOA_SLOT_MASK + 1;
-        return;
-    }
-    record->generation++;
-    record->row = store->first_free;
-    store->first_free = slot;
-    store->free_count++;
-}
-
-// Frees slots in turn.
-void stoa_slots_free_all(stoa_store *store, const stoa_entity *entities, uint32_t count);
+// Frees the slots of handles, which lie `stride` bytes apart, in turn.
+void stoa_slots_free(stoa_store *store, const void *handles, uint32_t stride, uint32_t count);
 
 // Puts the free slots in ascending order, as a fresh world would issue them.
 void stoa_slots_sort_free(stoa_store *store);

@@ -26,20 +26,20 @@ stoa_status stoa_stamps_track(stoa_store *store, stoa_component component, stoa_
 }
 
 // Hands the stamp that covers all rows down to each, so that it will not cover newcomers.
-static void spread(const stoa_table *table, stoa_holding *holding) {
-    for (uint32_t row = 0; row < table->count; row++) {
+static void spread(stoa_holding *holding, uint32_t count) {
+    for (uint32_t row = 0; row < count; row++) {
         stoa_row_stamps(holding)[row] = stoa_stamp_of(holding, row);
     }
     holding->stamp = (stoa_stamp){0};
 }
 
-void stoa_stamps_carry_rows(const stoa_holding *source, uint32_t row, const stoa_table *to,
-                            stoa_holding *target, uint32_t count) {
+void stoa_stamps_carry(const stoa_holding *source, uint32_t row, stoa_holding *target,
+                       uint32_t target_row, uint32_t count) {
     for (uint32_t at = 0; at < count; at++) {
         stoa_stamp stamp = stoa_stamp_of(source, row + at);
         if (stamp.revision < target->stamp.revision) {
-            spread(to, target);
+            spread(target, target_row + at);
         }
-        stoa_row_stamps(target)[to->count + at] = stamp;
+        stoa_row_stamps(target)[target_row + at] = stamp;
     }
 }

@@ -25,15 +25,14 @@ static inline stoa_stamp stoa_stamp_of(const stoa_holding *holding, uint32_t row
     return holding->stamp;
 }
 
-void stoa_stamps_carry_rows(const stoa_holding *source, uint32_t row, const stoa_table *to,
-                            stoa_holding *target, uint32_t count);
+// For rows with stamps of their own: gives `count` of them, from `target_row` on, the stamps that
+// they had in `source`. They come after all the others of `target`.
+void stoa_stamps_carry(const stoa_holding *source, uint32_t row, stoa_holding *target,
+                       uint32_t target_row, uint32_t count);
 
-// Gives the `count` rows past the end of `to` the stamps they had in `source`.
-static inline void stoa_stamps_carry(const stoa_holding *source, uint32_t row, const stoa_table *to,
-                                     stoa_holding *target, uint32_t count) {
-    if (target->tracking != STOA_TRACK_COLUMNS) {
-        stoa_stamps_carry_rows(source, row, to, target, count);
-    } else if (target->stamp.revision < source->stamp.revision) {
+// For other rows: makes the one stamp of `target`, which may be NULL, cover those from `source`.
+static inline void stoa_stamps_merge(const stoa_holding *source, stoa_holding *target) {
+    if (target && target->stamp.revision < source->stamp.revision) {
         target->stamp = source->stamp;
     }
 }

@@ -28,6 +28,7 @@ void stoa_store_free(stoa_store *store) {
     STOA_FREE(store->context, store->resources);
     STOA_FREE(store->context, store->tables);
     STOA_FREE(store->context, store->records);
+    STOA_FREE(store->context, store->free_slots);
     STOA_FREE(store->context, store->links);
     STOA_FREE(store->context, store->matrices);
     STOA_FREE(store->context, store->keys);

@@ -8,22 +8,23 @@
 #include "schema/schema.h"
 #include "stoa/queries.h"
 
-// A record with no flags is a free or retired slot.
+// A record with no flags is a free or retired slot. Checksums include the first and the last.
 enum {
-    STOA_ENTITY_LIVE = 1,
-    STOA_ENTITY_UNBORN = 2,   // spawned in a walk: alive, but in no table yet
-    STOA_ENTITY_DYING = 4,    // despawned in a walk: not alive, but still in its table
-    STOA_ENTITY_RESERVED = 8, // promised to a command buffer
-    STOA_ENTITY_EDITED = 16,  // has queued edits
-    STOA_ENTITY_LISTED = 32   // has an edit in the open series
+    STOA_ENTITY_LIVE = 1,    // in a table, unless its spawn is still queued
+    STOA_ENTITY_EDITED = 2,  // has queued parts
+    STOA_ENTITY_DYING = 4,   // despawned in a walk: not alive, but still in its table
+    STOA_ENTITY_RESERVED = 8 // promised to a command buffer
 };
 
+// One word, so that looking an entity up is one load. The generation lies where a handle has it.
 typedef struct stoa_record {
-    uint32_t table; // an id; 0 for none
-    uint32_t row;   // for a free slot, the next free one
-    uint16_t generation;
-    uint16_t flags;
+    uint64_t row : 23; // for a slot that is not in use, 1 if it is retired
+    uint64_t generation : 16;
+    uint64_t table : 21; // an id; 0 for none
+    uint64_t flags : 4;
 } stoa_record;
+
+#define STOA_MAX_TABLES 2097151U
 
 // How closely writes to a component are followed. Each level includes those before it.
 typedef enum stoa_tracking {
@@ -69,6 +70,16 @@ enum {
     STOA_ROW_PADDING = 16
 };
 
+// The subscriptions whose views match a table. See query/notices.h.
+typedef struct stoa_audience {
+    stoa_words members; // positions among the subscriptions, ascending
+    uint64_t hash;      // of the members
+    uint32_t version;   // of the subscriptions, when this was worked out
+    // Room that the notices for one entity can take.
+    uint32_t enter_bytes;
+    uint32_t exit_bytes;
+} stoa_audience;
+
 struct stoa_table {
     uint32_t id; // 0 for a table that is in no store's list
     uint32_t count;
@@ -78,10 +89,9 @@ struct stoa_table {
     uint32_t holding_count;
     uint32_t column_count;
     uint32_t place_count;
-    // Room that the notices for one entity can take; 0 when nobody subscribes.
-    uint32_t enter_bytes;
-    uint32_t exit_bytes;
     uint32_t promised; // rows that an operation being planned will add
+    stoa_table *next_promised;
+    stoa_audience audience;
     bool has_refs;
     bool lent;      // see stoa_loan_hook
     uint64_t key;   // the sum of its components' keys
@@ -116,9 +126,8 @@ typedef struct stoa_store {
 
     stoa_entity handle_base;         // the bits that all of this world's handles share
     STOA_ARRAY(stoa_record) records; // by slot; slot 0 is never issued
-    uint32_t first_free;
-    uint32_t free_count;
-    uint32_t size; // entities in tables
+    stoa_words free_slots;           // the last is issued next; there is room for every slot
+    uint32_t size;                   // entities in tables
 
     STOA_ARRAY(stoa_table *) tables; // by id; NULL where there is none
     stoa_index table_by_key;

@@ -139,6 +139,7 @@ void stoa_table_free(stoa_store *store, stoa_table *table) {
     if (table) {
         stoa_rows_release(store, table, 0, table->count);
         table->count = 0;
+        STOA_FREE(store->context, table->audience.members);
         // Shrinking to nothing allocates nothing.
         (void)stoa_table_shrink(store, table);
         stoa_release(store->context, table, header_bytes(table));

@@ -16,6 +16,11 @@ static inline stoa_holding *stoa_holding_of(const stoa_table *table, stoa_compon
     return place != 0 ? &table->holdings[place - 1] : NULL;
 }
 
+// The same for a component that the table is known to hold.
+static inline stoa_holding *stoa_holding_in(const stoa_table *table, stoa_component component) {
+    return &table->holdings[table->places[component] - 1];
+}
+
 static inline stoa_entity *stoa_table_entities(const stoa_table *table) {
     return (void *)table->entities.data;
 }

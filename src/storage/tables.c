@@ -5,57 +5,21 @@
 
 #include <string.h>
 
-static bool holds(const stoa_table *table, stoa_component component) {
-    return table && stoa_holding_of(table, component);
+static bool have_same_components(const stoa_table *left, const stoa_table *right) {
+    bool same = left->holding_count == right->holding_count;
+    for (uint32_t at = 0; same && at < left->holding_count; at++) {
+        same = left->holdings[at].component == right->holdings[at].component;
+    }
+    return same;
 }
 
-static bool is_removed(const stoa_part *parts, uint32_t count, stoa_component component) {
-    for (uint32_t at = 0; at < count; at++) {
-        if (parts[at].component == component) {
-            return parts[at].remove;
-        }
-    }
-    return false;
-}
-
-// Given that the number of components is right, this rules out a collision of keys.
-static bool holds_result(const stoa_table *table, const stoa_table *from, const stoa_part *parts,
-                         uint32_t count) {
-    for (uint32_t at = 0; at < count; at++) {
-        if (holds(table, parts[at].component) == parts[at].remove) {
-            return false;
-        }
-    }
-    for (uint32_t at = 0; from && at < from->holding_count; at++) {
-        stoa_component component = from->holdings[at].component;
-        if (!holds(table, component) && !is_removed(parts, count, component)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-stoa_table *stoa_tables_find(const stoa_store *store, const stoa_table *from,
-                             const stoa_part *parts, uint32_t count) {
-    uint64_t key = from ? from->key : 0;
-    uint32_t holding_count = from ? from->holding_count : 0;
-    for (uint32_t at = 0; at < count; at++) {
-        if (holds(from, parts[at].component) != parts[at].remove) {
-            continue;
-        }
-        uint64_t own_key = stoa_component_of(store->schema, parts[at].component)->key;
-        key = parts[at].remove ? key - own_key : key + own_key;
-        holding_count = parts[at].remove ? holding_count - 1 : holding_count + 1;
-    }
+stoa_table *stoa_tables_find(const stoa_store *store, const stoa_table *model) {
     uint32_t probe = 0;
-    uint32_t id;
-    while ((id = stoa_index_next(&store->table_by_key, (uint32_t)key, &probe)) != 0) {
-        stoa_table *table = store->tables.items[id];
-        if (table->holding_count == holding_count && holds_result(table, from, parts, count)) {
-            return table;
-        }
-    }
-    return NULL;
+    stoa_table *table;
+    do {
+        table = stoa_tables_next(store, model->key, &probe);
+    } while (table && !have_same_components(table, model));
+    return table;
 }
 
 stoa_table *stoa_tables_make(stoa_store *store, const stoa_table *from, const stoa_part *parts,
@@ -95,6 +59,11 @@ stoa_status stoa_tables_add(stoa_store *store, stoa_table *table) {
     uint32_t id = store->first_vacant_table;
     while (id < store->tables.count && store->tables.items[id]) {
         id++;
+    }
+    if (id > STOA_MAX_TABLES) {
+        return STOA_FAIL(store->context, STOA_ERROR_LIMIT,
+                         "A world has at most %u combinations of components. Call trim().",
+                         STOA_MAX_TABLES);
     }
     STOA_TRY(STOA_EXTEND(store->context, store->tables, id + 1));
     STOA_TRY(stoa_index_reserve(store->context, &store->table_by_key, 1));

@@ -9,12 +9,16 @@ static inline stoa_table *stoa_table_of(const stoa_store *store, const stoa_reco
     return store->tables.items[record->table];
 }
 
-// The table that `parts`, which name distinct components, lead to from `from`; NULL if there is
-// none yet. `from` is NULL for a new entity.
-stoa_table *stoa_tables_find(const stoa_store *store, const stoa_table *from,
-                             const stoa_part *parts, uint32_t count);
+// The next table whose key may be `key`, or NULL. `probe` starts at 0 and remembers the place.
+static inline stoa_table *stoa_tables_next(const stoa_store *store, uint64_t key, uint32_t *probe) {
+    return store->tables.items[stoa_index_next(&store->table_by_key, (uint32_t)key, probe)];
+}
 
-// Makes that table, in no list. Returns NULL when memory runs out.
+// The table with the same components as `model`, which need not be in the list; NULL if none has.
+stoa_table *stoa_tables_find(const stoa_store *store, const stoa_table *model);
+
+// Makes the table of `parts`, which name distinct components, in no list. With `from` they are
+// added to its components or removed from them. Returns NULL when memory runs out.
 stoa_table *stoa_tables_make(stoa_store *store, const stoa_table *from, const stoa_part *parts,
                              uint32_t count);
 

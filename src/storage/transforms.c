@@ -170,9 +170,10 @@ stoa_status stoa_transforms_update(stoa_store *store) {
         }
     }
     // Some slots are in no table if a walk has spawned them; they may be linked all the same.
-    bool any_unplaced = store->size + store->free_count + 1 < store->records.count;
+    bool any_unplaced = store->size + store->free_slots.count + 1 < store->records.count;
     for (uint32_t slot = 1; any_unplaced && slot < store->records.count; slot++) {
-        if (store->records.items[slot].flags & STOA_ENTITY_UNBORN) {
+        const stoa_record *record = &store->records.items[slot];
+        if ((record->flags & STOA_ENTITY_LIVE) && record->table == 0) {
             matrices[slot] = stoa_transforms_local(store, NULL, 0);
         }
     }

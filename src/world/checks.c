@@ -90,7 +90,7 @@ stoa_status stoa_world_locate(stoa_world *world, stoa_entity entity, stoa_table 
     const stoa_record *record = stoa_record_of(&world->store, entity);
     *table = record ? stoa_table_of(&world->store, record) : NULL;
     *row = record ? record->row : 0;
-    if (stoa_record_alive(record) && (record->flags & STOA_ENTITY_UNBORN)) {
+    if (stoa_record_alive(record) && !*table) {
         return STOA_FAIL(&world->context, STOA_ERROR_STATE,
                          "Entity %llu was spawned in the current walk or freeze. Read it after "
                          "that ends.",
@@ -101,9 +101,7 @@ stoa_status stoa_world_locate(stoa_world *world, stoa_entity entity, stoa_table 
 
 void *stoa_world_list(stoa_world *world, uint32_t count, size_t item_size) {
     world->list.count = 0;
-    world->context.overdraft++;
     stoa_status status =
-        STOA_RESERVE(&world->context, world->list, (uint64_t)count * item_size + 1);
-    world->context.overdraft--;
+        STOA_RESERVE_WAIVED(&world->context, world->list, (uint64_t)count * item_size + 1);
     return status == STOA_OK ? world->list.items : NULL;
 }

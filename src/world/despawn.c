@@ -1,52 +1,63 @@
-// Despawning one tree, a view, or everything. It needs no memory but for notices and the queue,
-// and may pass the cap for those, so a full world can always be emptied.
+// Despawning trees, a view, or everything. It needs no memory but for notices and the queue, and
+// may pass the cap for those, so a full world can always be emptied.
 #include "world/despawn.h"
 
 #include "storage/hierarchy.h"
 #include "storage/keys.h"
 #include "storage/rows.h"
+#include "world/queue.h"
+#include "world/submit.h"
 
-static stoa_status reserve_notices(stoa_world *world, uint64_t bytes) {
-    world->context.overdraft++;
-    stoa_status status = STOA_RESERVE(&world->context, world->notices.queue, bytes);
-    world->context.overdraft--;
-    return status;
-}
-
-static stoa_status reserve_commands(stoa_world *world, uint32_t count) {
-    world->context.overdraft++;
-    stoa_status status = STOA_RESERVE(&world->context, world->queue.commands, count);
-    world->context.overdraft--;
-    return status;
+// The one hook of despawning: whatever is kept by slot lets go here of childless entities that have
+// left their tables. The handles lie `stride` bytes apart.
+static void release(stoa_store *store, const void *handles, uint32_t stride, uint32_t count) {
+    bool is_anything_kept = store->child_count > 0 || store->keys.count > 0;
+    for (uint32_t at = 0; is_anything_kept && at < count; at++) {
+        uint32_t slot = stoa_slot_of(stoa_handle_at(handles, stride, at));
+        stoa_hierarchy_detach(store, slot);
+        stoa_keys_unbind(store, slot);
+    }
+    stoa_slots_free(store, handles, stride, count);
 }
 
 static stoa_status reserve_for_tree(stoa_world *world, uint32_t root) {
     if (world->notices.subscriptions.count == 0) {
         return STOA_OK;
     }
-    const stoa_store *store = &world->store;
+    stoa_store *store = &world->store;
     uint64_t bytes = 0;
     for (uint32_t slot = root; slot != 0; slot = stoa_hierarchy_next(store, root, slot, true)) {
-        bytes += stoa_notice_bytes(stoa_table_of(store, &store->records.items[slot]), NULL);
+        stoa_table *table = stoa_table_of(store, &store->records.items[slot]);
+        STOA_TRY(stoa_notices_need(store, &world->notices, table, NULL, 1, &bytes));
     }
-    return reserve_notices(world, bytes);
+    return STOA_RESERVE_WAIVED(&world->context, world->notices.queue, bytes);
 }
 
-// Frees a slot that has no children.
+static stoa_status reserve_for_tables(stoa_world *world, stoa_table *const *tables,
+                                      uint32_t count) {
+    uint64_t bytes = 0;
+    for (uint32_t at = 0; world->notices.subscriptions.count > 0 && at < count; at++) {
+        if (tables[at] && tables[at]->count > 0) {
+            STOA_TRY(stoa_notices_need(&world->store, &world->notices, tables[at], NULL,
+                                       tables[at]->count, &bytes));
+        }
+    }
+    return STOA_RESERVE_WAIVED(&world->context, world->notices.queue, bytes);
+}
+
 static void despawn_leaf(stoa_world *world, uint32_t slot, bool notify) {
     stoa_store *store = &world->store;
     const stoa_record *record = &store->records.items[slot];
+    stoa_entity entity = stoa_handle_of(store, slot);
     stoa_table *table = stoa_table_of(store, record);
     if (table) {
-        if (table->exit_bytes > 0 && notify) {
-            stoa_notices_post(store, &world->notices, stoa_handle_of(store, slot), table,
-                              record->row, NULL, STOA_ON_DESPAWN);
+        if (notify) {
+            stoa_notices_post(store, &world->notices, entity, table, record->row, NULL,
+                              STOA_ON_DESPAWN);
         }
-        stoa_rows_move(store, table, record->row, NULL);
+        stoa_rows_move(store, table, NULL, &entity, 0, 1);
     }
-    stoa_hierarchy_detach(store, slot);
-    stoa_keys_unbind(store, slot);
-    stoa_slots_free(store, slot);
+    release(store, &entity, 0, 1);
 }
 
 // Children first.
@@ -66,91 +77,77 @@ static void despawn_tree(stoa_world *world, uint32_t root, bool notify) {
     }
 }
 
-stoa_status stoa_despawn_queued(stoa_world *world, uint32_t root, stoa_status status) {
-    stoa_status room = reserve_for_tree(world, root);
-    despawn_tree(world, root, room == STOA_OK);
-    return status == STOA_OK ? room : status;
-}
-
-void stoa_despawn_unborn(stoa_world *world, uint32_t slot) {
-    uint32_t child;
-    while ((child = stoa_link_of(&world->store, slot).first_child) != 0) {
-        stoa_hierarchy_detach(&world->store, child);
-    }
-    despawn_leaf(world, slot, false);
-}
-
-// The whole tree stops being alive now; a part that is dying already has its own command.
-static void queue_despawn(stoa_world *world, uint32_t root) {
-    stoa_store *store = &world->store;
-    world->queue.commands.items[world->queue.commands.count++] =
-        (stoa_command){.slot = root, .kind = STOA_COMMAND_DESPAWN};
-    for (uint32_t slot = root; slot != 0;) {
-        uint16_t *flags = &store->records.items[slot].flags;
-        bool was_dying = *flags & STOA_ENTITY_DYING;
-        *flags |= STOA_ENTITY_DYING;
-        slot = stoa_hierarchy_next(store, root, slot, !was_dying);
-    }
-}
-
-stoa_status stoa_despawn(stoa_world *world, stoa_entity entity, bool *was_alive) {
-    bool alive = stoa_alive(world, entity);
-    if (was_alive) {
-        *was_alive = alive;
-    }
-    if (alive && world->holds > 0) {
-        STOA_TRY(reserve_commands(world, 1));
-        queue_despawn(world, stoa_slot_of(entity));
-    } else if (alive) {
-        STOA_TRY(reserve_for_tree(world, stoa_slot_of(entity)));
-        despawn_tree(world, stoa_slot_of(entity), true);
-    }
-    stoa_world_audit(world);
-    return STOA_OK;
-}
-
 // Empties a table whose entities have no children, just as despawning them in turn would.
 static void despawn_table(stoa_world *world, stoa_table *table, uint32_t reason) {
     stoa_store *store = &world->store;
     const stoa_entity *entities = stoa_table_entities(table);
-    for (uint32_t row = 0; table->exit_bytes > 0 && row < table->count; row++) {
+    uint32_t count = table->count;
+    if (count == 0) {
+        return;
+    }
+    for (uint32_t row = 0; stoa_notices_concern(&world->notices, table, NULL) && row < count;
+         row++) {
         stoa_notices_post(store, &world->notices, entities[row], table, row, NULL, reason);
     }
-    for (uint32_t row = 0; store->slot_by_key.count > 0 && row < table->count; row++) {
-        stoa_keys_unbind(store, stoa_slot_of(entities[row]));
-    }
-    for (uint32_t row = 0; store->child_count > 0 && row < table->count; row++) {
-        stoa_hierarchy_detach(store, stoa_slot_of(entities[row]));
-    }
-    stoa_slots_free_all(store, entities, table->count);
-    if (table->count > 0) {
-        stoa_rows_move_all(store, table, NULL);
-    }
+    stoa_rows_move_all(store, table, NULL);
+    release(store, entities, sizeof *entities, count);
 }
 
-static stoa_status reserve_for_tables(stoa_world *world, stoa_table *const *tables,
-                                      uint32_t count) {
-    uint64_t bytes = 0;
-    for (uint32_t at = 0; world->notices.subscriptions.count > 0 && at < count; at++) {
-        bytes += tables[at] ? (uint64_t)tables[at]->count * tables[at]->exit_bytes : 0;
+// How many of some handles, from the first on, have no children.
+static uint32_t count_childless(const stoa_store *store, const void *handles, uint32_t stride,
+                                uint32_t most) {
+    uint32_t count = store->child_count > 0 ? 0 : most;
+    while (count < most &&
+           stoa_link_of(store, stoa_slot_of(stoa_handle_at(handles, stride, count))).first_child ==
+               0) {
+        count++;
     }
-    return reserve_notices(world, bytes);
+    return count;
 }
 
-stoa_status stoa_despawn_childless(stoa_world *world, stoa_table *table) {
-    STOA_TRY(reserve_for_tables(world, &table, 1));
-    despawn_table(world, table, STOA_ON_DESPAWN);
+stoa_status stoa_despawn_commands(stoa_world *world, stoa_command *first, uint32_t *count) {
+    stoa_store *store = &world->store;
+    uint32_t slot = stoa_slot_of(first->entity);
+    stoa_table *table = stoa_table_of(store, &store->records.items[slot]);
+    uint32_t offered = *count;
+    uint32_t stride = first->size;
+    STOA_TRY(reserve_for_tree(world, slot));
+    *count = 1;
+    if (!table || stoa_link_of(store, slot).first_child != 0 ||
+        stoa_notices_concern(&world->notices, table, NULL)) {
+        despawn_tree(world, slot, true);
+    } else if (offered > 1 && stoa_rows_are_all(table, first, stride, offered) &&
+               count_childless(store, first, stride, table->count) == table->count) {
+        *count = table->count;
+        despawn_table(world, table, STOA_ON_DESPAWN);
+    } else {
+        uint32_t most = offered < table->count ? offered : table->count;
+        most = count_childless(store, first, stride,
+                               most < STOA_ROWS_AT_ONCE ? most : STOA_ROWS_AT_ONCE);
+        *count = stoa_rows_move(store, table, NULL, first, stride, most);
+        release(store, first, stride, *count);
+    }
+    first->outcome = 1;
     return STOA_OK;
 }
 
+void stoa_despawn_at_any_cost(stoa_world *world, stoa_entity root) {
+    despawn_tree(world, stoa_slot_of(root), reserve_for_tree(world, stoa_slot_of(root)) == STOA_OK);
+}
+
+void stoa_despawn_unborn(stoa_world *world, stoa_entity entity) {
+    uint32_t child;
+    while ((child = stoa_link_of(&world->store, stoa_slot_of(entity)).first_child) != 0) {
+        stoa_hierarchy_detach(&world->store, child);
+    }
+    release(&world->store, &entity, 0, 1);
+}
+
 static bool view_has_parents(const stoa_store *store, const stoa_view *view) {
-    for (uint32_t at = 0; store->child_count > 0 && at < view->tables.count; at++) {
-        const stoa_table *table = view->tables.items[at];
-        for (uint32_t row = 0; row < table->count; row++) {
-            if (stoa_link_of(store, stoa_slot_of(stoa_table_entities(table)[row])).first_child !=
-                0) {
-                return true;
-            }
+    for (stoa_chunk chunk = {0}; store->child_count > 0 && stoa_walk_next(view, &chunk);) {
+        if (count_childless(store, chunk.entities, sizeof(stoa_entity), chunk.count) <
+            chunk.count) {
+            return true;
         }
     }
     return false;
@@ -161,18 +158,14 @@ static stoa_status despawn_each(stoa_world *world, const stoa_view *view) {
     stoa_list list;
     STOA_TRY(stoa_view_entities(world, view, &list));
     if (world->holds > 0) {
-        STOA_TRY(reserve_commands(world, list.count));
+        STOA_TRY(stoa_queue_reserve_despawns(world, list.count));
     } else {
         // Descendants may be in any table.
         STOA_TRY(reserve_for_tables(world, world->store.tables.items, world->store.tables.count));
     }
-    const stoa_entity *entities = list.items;
     for (uint32_t at = 0; at < list.count; at++) {
-        if (stoa_alive(world, entities[at]) && world->holds > 0) {
-            queue_despawn(world, stoa_slot_of(entities[at]));
-        } else if (stoa_alive(world, entities[at])) {
-            despawn_tree(world, stoa_slot_of(entities[at]), true);
-        }
+        stoa_command command = stoa_despawn_of(((const stoa_entity *)list.items)[at]);
+        stoa_submit_planned(world, &command);
     }
     return STOA_OK;
 }

@@ -1,205 +1,139 @@
-// Moves entities between tables and tells the layers that follow them.
+// Entities that leave one table together are moved a column at a time, and a whole table in one
+// copy.
 #include "world/move.h"
 
-#include "schema/value.h"
 #include "storage/rows.h"
 
-uint32_t stoa_parts_merge(const stoa_part *parts, uint32_t count, stoa_part *merged) {
-    uint32_t kept = 0;
-    for (uint32_t at = 0; at < count; at++) {
-        uint32_t earlier = 0;
-        while (earlier < kept && merged[earlier].component != parts[at].component) {
-            earlier++;
-        }
-        bool is_bare = !parts[at].value && !parts[at].remove;
-        if (earlier == kept || !is_bare || merged[earlier].remove) {
-            merged[earlier] = parts[at];
-        }
-        kept += earlier == kept;
-    }
-    return kept;
+void stoa_move_write(stoa_world *world, const stoa_table *table, stoa_holding *holding,
+                     uint32_t row, const void *value) {
+    stoa_rows_write(&world->store, table, holding, row, 1, value, false);
+    stoa_tracker_record(&world->store, &world->tracker, table, holding, row, 1);
 }
 
-static const stoa_type_info *layout_of(const stoa_world *world, const stoa_part *part) {
-    return stoa_component_of(&world->schema, part->component)->layout;
-}
+// Rows of one table that were edited alike.
+typedef struct edited_rows {
+    const stoa_table *from;
+    const stoa_table *to;
+    uint32_t row;
+    uint32_t count;
+    uint32_t stride; // from one command to the next; 0 if one serves all the rows
+} edited_rows;
 
-void stoa_parts_retain(stoa_world *world, const stoa_part *parts, uint32_t count) {
-    for (const stoa_part *part = parts; count > 0; part++, count--) {
-        stoa_values_retain(&world->schema, layout_of(world, part), part->value,
-                           part->value != NULL);
-    }
-}
-
-void stoa_parts_release(stoa_world *world, const stoa_part *parts, uint32_t count) {
-    for (const stoa_part *part = parts; count > 0; part++, count--) {
-        stoa_values_release(&world->schema, layout_of(world, part), part->value,
-                            part->value != NULL);
-    }
-}
-
-static stoa_status check_part(stoa_world *world, const stoa_part *part) {
-    STOA_TRY(stoa_world_allow(world, part->component, STOA_ACCESS_WRITE));
-    const stoa_component_info *info = stoa_component_of(&world->schema, part->component);
-    if (info->layout->has_refs && part->value && !part->remove &&
-        !stoa_value_refs_fit(&world->schema, info->layout, part->value)) {
-        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE,
-                         "A value of \"%s\" holds a ref that was released or has another type.",
-                         info->name);
-    }
-    return STOA_OK;
-}
-
-stoa_status stoa_parts_check(stoa_world *world, const stoa_part **parts, uint32_t *count) {
-    // A bit for each component modulo 64: if none is hit twice, no component is.
-    uint64_t seen = 0;
-    bool may_repeat = false;
-    for (uint32_t at = 0; at < *count; at++) {
-        STOA_TRY(check_part(world, &(*parts)[at]));
-        uint64_t bit = 1ULL << (*parts)[at].component % 64;
-        may_repeat |= (seen & bit) != 0;
-        seen |= bit;
-    }
-    if (may_repeat) {
-        STOA_TRY(STOA_RESERVE(&world->context, world->merged_parts, *count));
-        *count = stoa_parts_merge(*parts, *count, world->merged_parts.items);
-        *parts = world->merged_parts.items;
-    }
-    return STOA_OK;
-}
-
-STOA_COLD static stoa_status make_table(stoa_world *world, const stoa_table *from,
-                                        const stoa_part *parts, uint32_t count, stoa_table **to) {
-    stoa_table *table = stoa_tables_make(&world->store, from, parts, count);
-    if (!table) {
-        return STOA_ERROR_LIMIT;
-    }
-    stoa_status status = stoa_views_reserve(&world->store, &world->views, table);
-    if (status == STOA_OK) {
-        status = stoa_tables_add(&world->store, table);
-    }
-    if (status != STOA_OK) {
-        stoa_table_free(&world->store, table);
-        return status;
-    }
-    stoa_views_add_table(&world->views, table);
-    stoa_notices_add_table(&world->notices, table);
-    *to = table;
-    return STOA_OK;
-}
-
-stoa_status stoa_move_target(stoa_world *world, stoa_table *from, const stoa_part *parts,
-                             uint32_t count, stoa_table **to) {
-    stoa_edge *edge = NULL;
-    if (count == 1 && (from || !parts->remove)) {
-        if (from && (stoa_holding_of(from, parts->component) != NULL) != parts->remove) {
-            *to = from;
-            return STOA_OK;
-        }
-        edge = &(from ? from->edges : world->spawn_edges)[parts->component % STOA_EDGE_COUNT];
-        if (edge->table && edge->component == parts->component) {
-            *to = edge->table;
-            return STOA_OK;
-        }
-    }
-    *to = stoa_tables_find(&world->store, from, parts, count);
-    if (!*to) {
-        STOA_TRY(make_table(world, from, parts, count, to));
-    }
-    if (edge) {
-        *edge = (stoa_edge){parts->component, *to};
-    }
-    return STOA_OK;
-}
-
-stoa_status stoa_move_reserve_streams(stoa_world *world, const stoa_part *parts, uint32_t count,
-                                      uint32_t writes) {
-    for (uint32_t at = 0; world->tracker.watcher_count > 0 && at < count; at++) {
-        if (!parts[at].remove) {
-            STOA_TRY(
-                stoa_tracker_reserve(&world->store, &world->tracker, parts[at].component, writes));
-        }
-    }
-    return STOA_OK;
-}
-
-stoa_status stoa_move_promise(stoa_world *world, const stoa_table *from, stoa_table *to,
-                              uint32_t rows, uint64_t *notice_bytes) {
-    if (from == to) {
-        return STOA_OK;
-    }
-    to->promised += rows;
-    *notice_bytes += (uint64_t)rows * stoa_notice_bytes(from, to);
-    STOA_TRY(stoa_table_reserve(&world->store, to, to->promised));
-    return STOA_RESERVE(&world->context, world->notices.queue, *notice_bytes);
-}
-
-stoa_status stoa_move_prepare(stoa_world *world, stoa_table *from, const stoa_part *parts,
-                              uint32_t count, uint32_t rows, stoa_table **to) {
-    STOA_TRY(stoa_move_target(world, from, parts, count, to));
-    STOA_TRY(stoa_move_reserve_streams(world, parts, count, rows));
-    uint64_t notice_bytes = 0;
-    stoa_status status = stoa_move_promise(world, from, *to, rows, &notice_bytes);
-    stoa_move_forget(*to);
-    return status;
-}
-
-void stoa_move_announce(stoa_world *world, stoa_table *to, uint32_t rows) {
-    for (uint32_t at = 0; to->enter_bytes > 0 && at < rows; at++) {
-        stoa_notices_post(&world->store, &world->notices, stoa_table_entities(to)[to->count + at],
-                          NULL, 0, to, STOA_ON_ENTER);
-    }
-}
-
-void stoa_move_admit(stoa_world *world, stoa_table *to, uint32_t rows) {
-    stoa_move_announce(world, to, rows);
-    stoa_rows_adopt(&world->store, to, rows);
-}
-
-void stoa_move_write(stoa_world *world, const stoa_table *from, const stoa_table *to, uint32_t row,
-                     uint32_t rows, const stoa_part *parts, uint32_t count) {
-    for (uint32_t at = 0; at < count; at++) {
-        const stoa_part *part = &parts[at];
-        if (part->remove) {
+static void write_parts(stoa_world *world, const edited_rows *rows, const stoa_command *first) {
+    stoa_store *store = &world->store;
+    STOA_EACH_PART (part, first) {
+        bool fresh = !stoa_holding_of(rows->from, part->head.component);
+        bool has_value = part->head.mode == STOA_PART_VALUE;
+        if (!has_value && !(fresh && stoa_part_gives(part))) {
             continue;
         }
-        bool fresh = !from || !stoa_holding_of(from, part->component);
-        if (part->value || fresh) {
-            stoa_holding *holding = &to->holdings[to->places[part->component] - 1];
-            stoa_rows_write(&world->store, to, holding, row, rows,
-                            part->value ? part->value : holding->layout->defaults, fresh);
-            stoa_tracker_record(&world->store, &world->tracker, to, holding, row, rows);
+        stoa_holding *holding = stoa_holding_in(rows->to, part->head.component);
+        const uint8_t *value = has_value ? stoa_part_value(part) : holding->layout->defaults;
+        if (!has_value || rows->stride == 0) {
+            stoa_rows_write(store, rows->to, holding, rows->row, rows->count, value, fresh);
+        } else if (fresh) {
+            stoa_rows_write_each(store, holding, rows->row, rows->count, value, rows->stride);
+        } else {
+            for (uint32_t at = 0; at < rows->count; at++, value += rows->stride) {
+                stoa_rows_write(store, rows->to, holding, rows->row + at, 1, value, false);
+            }
         }
+        stoa_tracker_record(store, &world->tracker, rows->to, holding, rows->row, rows->count);
     }
 }
 
-void stoa_move_commit(stoa_world *world, uint32_t slot, stoa_table *to, const stoa_part *parts,
-                      uint32_t count) {
-    stoa_store *store = &world->store;
-    stoa_record *record = &store->records.items[slot];
-    stoa_table *from = stoa_table_of(store, record);
-    if (!from) {
-        stoa_table_entities(to)[to->count] = stoa_handle_of(store, slot);
-        stoa_move_admit(world, to, 1);
-    } else if (from != to) {
-        if (stoa_notice_bytes(from, to) > 0) {
-            stoa_notices_post(store, &world->notices, stoa_handle_of(store, slot), from,
-                              record->row, to, STOA_ON_REMOVE);
-        }
-        stoa_rows_move(store, from, record->row, to);
-    }
-    stoa_move_write(world, from, to, record->row, 1, parts, count);
-}
-
-void stoa_move_table(stoa_world *world, stoa_table *from, stoa_table *to, const stoa_part *parts,
-                     uint32_t count) {
-    uint32_t rows = from->count;
+static void move_table(stoa_world *world, stoa_table *from, stoa_table *to,
+                       const stoa_command *first, uint32_t stride) {
+    uint32_t count = from->count;
     if (from != to) {
-        for (uint32_t row = 0; stoa_notice_bytes(from, to) > 0 && row < rows; row++) {
+        for (uint32_t row = 0; stoa_notices_concern(&world->notices, from, to) && row < count;
+             row++) {
             stoa_notices_post(&world->store, &world->notices, stoa_table_entities(from)[row], from,
                               row, to, STOA_ON_REMOVE);
         }
         stoa_rows_move_all(&world->store, from, to);
     }
-    stoa_move_write(world, from, to, to->count - rows, rows, parts, count);
+    write_parts(world, &(edited_rows){from, to, to->count - count, count, stride}, first);
+}
+
+static void forget_queued_parts(stoa_store *store, const stoa_table *table) {
+    stoa_record *records = store->records.items;
+    const stoa_entity *entity = stoa_table_entities(table);
+    for (const stoa_entity *end = entity + table->count; entity < end; entity++) {
+        records[stoa_slot_of(*entity)].flags &= ~STOA_ENTITY_EDITED;
+    }
+}
+
+stoa_status stoa_move_commands(stoa_world *world, stoa_command *first, uint32_t *count) {
+    stoa_store *store = &world->store;
+    stoa_record *record = &store->records.items[stoa_slot_of(first->entity)];
+    stoa_table *from = stoa_table_of(store, record);
+    stoa_table *to;
+    STOA_TRY(stoa_table_after(world, from, first, &to));
+    if (from == to) {
+        *count = 1;
+        STOA_TRY(stoa_room_for_writes(world, first, 1));
+        record->flags &= ~STOA_ENTITY_EDITED;
+        write_parts(world, &(edited_rows){from, to, record->row, 1, 0}, first);
+        return STOA_OK;
+    }
+    bool is_whole = *count > 1 && stoa_rows_are_all(from, first, first->size, *count);
+    uint32_t most = *count < from->count ? *count : from->count;
+    most = is_whole || most < STOA_ROWS_AT_ONCE ? most : STOA_ROWS_AT_ONCE;
+    STOA_TRY(stoa_room_for_writes(world, first, most));
+    STOA_TRY(stoa_room_for_move(world, from, to, most));
+    first->outcome = 1;
+    if (is_whole) {
+        *count = most;
+        forget_queued_parts(store, from);
+        move_table(world, from, to, first, first->size);
+        return STOA_OK;
+    }
+    if (stoa_notices_concern(&world->notices, from, to)) {
+        stoa_notices_post(store, &world->notices, first->entity, from, record->row, to,
+                          STOA_ON_REMOVE);
+        most = 1;
+    }
+    *count = stoa_rows_move(store, from, to, first, first->size, most);
+    write_parts(world, &(edited_rows){from, to, to->count - *count, *count, first->size}, first);
+    return STOA_OK;
+}
+
+typedef struct table_move {
+    stoa_table *from;
+    stoa_table *to;
+} table_move;
+
+static stoa_status plan_moves(stoa_world *world, stoa_room *room, table_move *moves, uint32_t count,
+                              const stoa_command *edit) {
+    for (table_move *move = moves; move < moves + count; move++) {
+        STOA_TRY(stoa_table_after(world, move->from, edit, &move->to));
+        STOA_TRY(stoa_room_promise(world, room, move->from, move->to, move->from->count));
+    }
+    return STOA_OK;
+}
+
+stoa_status stoa_move_view(stoa_world *world, const stoa_view *view, const stoa_command *edit) {
+    // A copy, because the tables that the edit makes may join the view.
+    table_move *moves = stoa_world_list(world, view->tables.count, sizeof *moves);
+    if (!moves) {
+        return STOA_ERROR_LIMIT;
+    }
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < view->tables.count; at++) {
+        if (view->tables.items[at]->count > 0) {
+            moves[count++].from = view->tables.items[at];
+        }
+    }
+    stoa_room room = {0};
+    STOA_TRY(stoa_room_make(world, &room, plan_moves(world, &room, moves, count, edit)));
+    // Tables that keep their rows go first, before others arrive and would be written twice.
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        for (const table_move *move = moves; move < moves + count; move++) {
+            if ((move->from == move->to) == (pass == 0)) {
+                move_table(world, move->from, move->to, edit, 0);
+            }
+        }
+    }
+    return STOA_OK;
 }

@@ -1,131 +1,180 @@
-// Records queued changes, and answers what an entity will hold once they are applied.
+// Records queued commands, and answers what an entity will hold once they are applied.
 #include "world/queue.h"
 
 #include "base/copy.h"
 #include "schema/value.h"
+#include "storage/hierarchy.h"
 #include "world/move.h"
 
-void stoa_queue_measure(const stoa_world *world, const stoa_part *parts, uint32_t count,
-                        uint32_t moves, stoa_queue_need *need) {
-    uint64_t bytes = 0;
-    for (uint32_t at = 0; at < count; at++) {
-        if (parts[at].value) {
-            bytes += stoa_component_of(&world->schema, parts[at].component)->layout->size;
-        }
-    }
-    need->commands += (uint64_t)moves * (count > 0 ? count : 1);
-    need->value_bytes += moves * bytes;
-    need->widest = count > need->widest ? count : need->widest;
-}
-
-stoa_status stoa_queue_reserve(stoa_world *world, const stoa_queue_need *need) {
+stoa_status stoa_queue_reserve(stoa_world *world, uint64_t size) {
     stoa_queue *queue = &world->queue;
-    STOA_TRY(STOA_RESERVE(&world->context, queue->commands, need->commands));
-    // The spare byte gives a tag's empty value an address.
-    STOA_TRY(STOA_RESERVE(&world->context, queue->values, need->value_bytes + 1));
-    STOA_TRY(STOA_RESERVE(&world->context, queue->parts, need->widest));
+    STOA_TRY(STOA_RESERVE(&world->context, queue->stream, size));
     return STOA_EXTEND(&world->context, queue->latest, world->store.records.capacity);
 }
 
-// The link that leads to an entity's latest command for a component, or else ends its chain. The
-// chain has one command for each component, however often that was edited.
+stoa_status stoa_queue_reserve_despawns(stoa_world *world, uint32_t count) {
+    return STOA_RESERVE_WAIVED(&world->context, world->queue.stream,
+                               (uint64_t)count * sizeof(stoa_command));
+}
+
+static stoa_command_part *part_at(const stoa_queue *queue, uint32_t offset) {
+    return (void *)(queue->stream.items + offset);
+}
+
+// The link that leads to an entity's latest part for a component, or else ends its chain. The chain
+// has one part for each component, however often that was edited.
 static uint32_t *link_to(const stoa_queue *queue, uint32_t slot, stoa_component component) {
     uint32_t *link = &queue->latest.items[slot];
-    while (*link != 0 && queue->commands.items[*link - 1].component != component) {
-        link = &queue->commands.items[*link - 1].previous;
+    while (*link != 0 && part_at(queue, *link)->head.component != component) {
+        link = &part_at(queue, *link)->previous;
     }
     return link;
 }
 
-stoa_command *stoa_queue_find(const stoa_world *world, uint32_t slot, stoa_component component) {
+stoa_command_part *stoa_queue_find(const stoa_world *world, uint32_t slot,
+                                   stoa_component component) {
     if (!(world->store.records.items[slot].flags & STOA_ENTITY_EDITED)) {
         return NULL;
     }
-    uint32_t position = *link_to(&world->queue, slot, component);
-    return position != 0 ? &world->queue.commands.items[position - 1] : NULL;
+    uint32_t offset = *link_to(&world->queue, slot, component);
+    return offset != 0 ? part_at(&world->queue, offset) : NULL;
 }
 
-static void push(stoa_world *world, stoa_command_kind kind, uint32_t slot, const stoa_part *part) {
+// Copies a part to an offset in the queue, as the start of a chain, and returns the offset after
+// it.
+static inline uint32_t put_part(stoa_world *world, uint32_t offset, uint32_t *latest,
+                                const stoa_command_part *part) {
+    stoa_part_head head = part->head;
+    stoa_command_part *copy = part_at(&world->queue, offset);
+    *copy = (stoa_command_part){head, *latest};
+    *latest = offset;
+    stoa_copy_words(stoa_part_value(copy), stoa_part_value(part), head.size);
+    if (head.has_refs) {
+        stoa_values_retain(&world->schema,
+                           stoa_component_of(&world->schema, head.component)->layout,
+                           stoa_part_value(copy), 1);
+        world->queue.has_refs = true;
+    }
+    return offset + (uint32_t)sizeof *copy + head.size;
+}
+
+// Ends the queue with a command whose parts are in place, up to the offset `end`.
+static inline void put_command(stoa_queue *queue, stoa_command_operation operation,
+                               stoa_entity entity, uint32_t end) {
+    stoa_command *command = (void *)(queue->stream.items + queue->stream.count);
+    *command = (stoa_command){entity, end - queue->stream.count, (uint16_t)operation, 0};
+    queue->stream.count = end;
+}
+
+static inline stoa_status queue_spawn(stoa_world *world, stoa_command *command) {
+    stoa_store *store = &world->store;
+    uint32_t flags = STOA_ENTITY_LIVE | STOA_ENTITY_EDITED;
+    bool issues = command->operation == STOA_OPERATION_SPAWN;
+    STOA_TRY(stoa_slots_reserve(store, issues));
+    STOA_TRY(stoa_queue_reserve(world, command->size));
+    if (issues) {
+        command->entity = stoa_slots_issue(store, flags);
+    } else {
+        store->records.items[stoa_slot_of(command->entity)].flags = flags;
+    }
+    uint32_t latest = 0;
+    uint32_t end = world->queue.stream.count + (uint32_t)sizeof *command;
+    STOA_EACH_PART (part, command) {
+        if (stoa_part_gives(part)) {
+            end = put_part(world, end, &latest, part);
+        }
+    }
+    world->queue.latest.items[stoa_slot_of(command->entity)] = latest;
+    put_command(&world->queue, STOA_OPERATION_PLACE, command->entity, end);
+    return STOA_OK;
+}
+
+static inline stoa_status queue_edit(stoa_world *world, stoa_command *command) {
     stoa_queue *queue = &world->queue;
+    STOA_TRY(stoa_queue_reserve(world, command->size));
+    STOA_TRY(stoa_room_for_writes(world, command, 1));
+    uint32_t slot = stoa_slot_of(command->entity);
     stoa_record *record = &world->store.records.items[slot];
-    stoa_command command = {
-        .slot = slot,
-        .component = (uint16_t)part->component,
-        .kind = (uint8_t)kind,
-        .flags = STOA_COMMAND_JOINED,
-        .value = queue->values.count,
-        .previous = record->flags & STOA_ENTITY_EDITED ? queue->latest.items[slot] : 0,
-    };
-    if (part->remove) {
-        command.flags |= STOA_COMMAND_REMOVE;
-    } else if (part->value) {
-        const stoa_type_info *layout = stoa_component_of(&world->schema, part->component)->layout;
-        command.flags |= STOA_COMMAND_VALUE;
-        stoa_copy_value(queue->values.items + queue->values.count, part->value, layout->size);
-        stoa_values_retain(&world->schema, layout, part->value, 1);
-        queue->values.count += layout->size;
-    }
-    queue->commands.items[queue->commands.count++] = command;
-    queue->latest.items[slot] = queue->commands.count;
-    record->flags |= STOA_ENTITY_EDITED;
-}
-
-static void end_move(stoa_queue *queue) {
-    queue->commands.items[queue->commands.count - 1].flags &= (uint8_t)~STOA_COMMAND_JOINED;
-}
-
-void stoa_queue_spawn(stoa_world *world, uint32_t slot, const stoa_part *parts, uint32_t count) {
-    stoa_queue *queue = &world->queue;
-    world->store.records.items[slot].flags = STOA_ENTITY_LIVE | STOA_ENTITY_UNBORN;
-    if (count == 0) {
-        queue->commands.items[queue->commands.count++] =
-            (stoa_command){.slot = slot, .kind = STOA_COMMAND_SPAWN, .flags = STOA_COMMAND_VOID};
-    }
-    for (uint32_t at = 0; at < count; at++) {
-        push(world, STOA_COMMAND_SPAWN, slot, &parts[at]);
-    }
-    end_move(queue);
-}
-
-static void edit_part(stoa_world *world, uint32_t slot, const stoa_part *part) {
-    const stoa_record *record = &world->store.records.items[slot];
     const stoa_table *table = stoa_table_of(&world->store, record);
-    bool held = table && stoa_holding_of(table, part->component);
-    stoa_command *latest = stoa_queue_find(world, slot, part->component);
-    bool will_hold = latest ? !(latest->flags & STOA_COMMAND_REMOVE) : held;
-    if (part->remove ? !will_hold : will_hold && !part->value) {
-        return;
+    if (!(record->flags & STOA_ENTITY_EDITED)) {
+        queue->latest.items[slot] = 0;
     }
-    if (latest) {
-        *link_to(&world->queue, slot, part->component) = latest->previous;
+    uint32_t start = queue->stream.count + (uint32_t)sizeof *command;
+    uint32_t end = start;
+    STOA_EACH_PART (part, command) {
+        stoa_part_mode mode = part->head.mode;
+        stoa_holding *holding = table ? stoa_holding_of(table, part->head.component) : NULL;
+        uint32_t *link = link_to(queue, slot, part->head.component);
+        stoa_command_part *latest = *link != 0 ? part_at(queue, *link) : NULL;
+        bool will_hold = latest ? stoa_part_gives(latest) : holding != NULL;
+        if (mode == STOA_PART_VOID || mode == (will_hold ? STOA_PART_BARE : STOA_PART_REMOVE)) {
+            continue;
+        }
+        command->outcome |= will_hold != stoa_part_gives(part);
+        if (latest) {
+            *link = latest->previous;
+        }
+        if (mode == STOA_PART_REMOVE || !holding) {
+            end = put_part(world, end, &queue->latest.items[slot], part);
+            continue;
+        }
+        // The only part there can be for a held component is its removal, which this cancels.
+        if (latest) {
+            latest->head.mode = STOA_PART_VOID;
+        }
+        if (mode == STOA_PART_VALUE) {
+            stoa_move_write(world, table, holding, record->row, stoa_part_value(part));
+        }
     }
-    if (part->remove || !held) {
-        push(world, STOA_COMMAND_EDIT, slot, part);
-        return;
+    if (end > start) {
+        record->flags |= STOA_ENTITY_EDITED;
+        put_command(queue, STOA_OPERATION_EDIT, command->entity, end);
     }
-    // The only command there can be for a held component is its removal, which this cancels.
-    if (latest) {
-        latest->flags |= STOA_COMMAND_VOID;
-    }
-    stoa_move_write(world, table, table, record->row, 1, part, 1);
+    return STOA_OK;
 }
 
-void stoa_queue_edit(stoa_world *world, uint32_t slot, const stoa_part *parts, uint32_t count) {
-    if (world->store.records.items[slot].flags & STOA_ENTITY_DYING) {
-        return;
+// The whole tree stops being alive now; a branch that is dying already has its own command.
+static inline stoa_status queue_despawn(stoa_world *world, stoa_command *command) {
+    stoa_store *store = &world->store;
+    STOA_TRY(stoa_queue_reserve_despawns(world, 1));
+    put_command(&world->queue, STOA_OPERATION_DESPAWN, command->entity,
+                world->queue.stream.count + (uint32_t)sizeof *command);
+    command->outcome = 1;
+    uint32_t root = stoa_slot_of(command->entity);
+    for (uint32_t slot = root; slot != 0;) {
+        stoa_record *record = &store->records.items[slot];
+        bool was_dying = record->flags & STOA_ENTITY_DYING;
+        record->flags |= STOA_ENTITY_DYING;
+        slot = store->child_count > 0 ? stoa_hierarchy_next(store, root, slot, !was_dying) : 0;
     }
-    uint32_t before = world->queue.commands.count;
-    for (uint32_t at = 0; at < count; at++) {
-        edit_part(world, slot, &parts[at]);
+    return STOA_OK;
+}
+
+stoa_status stoa_queue_command(stoa_world *world, stoa_command *command) {
+    switch (command->operation) {
+    case STOA_OPERATION_SPAWN:
+    case STOA_OPERATION_PLACE:
+        return queue_spawn(world, command);
+    case STOA_OPERATION_DESPAWN:
+        return queue_despawn(world, command);
+    default:
+        return queue_edit(world, command);
     }
-    if (world->queue.commands.count > before) {
-        end_move(&world->queue);
+}
+
+void stoa_queue_clear(stoa_world *world) {
+    stoa_queue *queue = &world->queue;
+    if (queue->has_refs) {
+        stoa_commands_release(world, queue->stream.items, queue->stream.count);
+    }
+    queue->has_refs = false;
+    queue->stream.count = 0;
+    if (world->context.bytes > world->context.max_bytes) {
+        stoa_queue_free(world);
     }
 }
 
 void stoa_queue_free(stoa_world *world) {
-    STOA_FREE(&world->context, world->queue.commands);
-    STOA_FREE(&world->context, world->queue.values);
+    STOA_FREE(&world->context, world->queue.stream);
     STOA_FREE(&world->context, world->queue.latest);
-    STOA_FREE(&world->context, world->queue.parts);
 }

@@ -1,11 +1,6 @@
 // The public calls for values that belong to no entity: resources and events.
 #include "storage/resources.h"
-#include "world/move.h"
-
-static stoa_status check_part(stoa_world *world, const stoa_part *part) {
-    uint32_t count = 1;
-    return stoa_parts_check(world, &part, &count);
-}
+#include "world/command.h"
 
 static const void *value_of(const stoa_world *world, const stoa_part *part) {
     return part->value ? part->value
@@ -13,7 +8,7 @@ static const void *value_of(const stoa_world *world, const stoa_part *part) {
 }
 
 stoa_status stoa_set_resource(stoa_world *world, const stoa_part *part) {
-    STOA_TRY(check_part(world, part));
+    STOA_TRY(stoa_part_check(world, part));
     stoa_store *store = &world->store;
     uint8_t *block = NULL;
     if (!part->remove) {
@@ -50,7 +45,8 @@ stoa_status stoa_resources(stoa_world *world, stoa_list *components) {
 }
 
 stoa_status stoa_emit(stoa_world *world, const stoa_part *part) {
-    STOA_TRY(check_part(world, &(stoa_part){.component = part->component, .value = part->value}));
+    STOA_TRY(
+        stoa_part_check(world, &(stoa_part){.component = part->component, .value = part->value}));
     return stoa_events_add(&world->store, &world->events, part->component, value_of(world, part),
                            !world->schedule.step.active);
 }

@@ -1,4 +1,5 @@
 // Checks that records, tables, links, keys and views agree with one another.
+#include "base/hash.h"
 #include "schema/heap.h"
 #include "schema/value.h"
 #include "storage/hierarchy.h"
@@ -17,26 +18,31 @@
 static stoa_status validate_slots(const stoa_store *store, bool queueing) {
     uint32_t placed = 0;
     uint32_t free_count = 0;
+    uint64_t free_sum = 0;
     for (uint32_t slot = 1; slot < store->records.count; slot++) {
         const stoa_record *record = &store->records.items[slot];
         REQUIRE(queueing || record->flags == 0 || record->flags == STOA_ENTITY_LIVE ||
                 record->flags == STOA_ENTITY_RESERVED);
-        bool in_table = (record->flags & STOA_ENTITY_LIVE) && !(record->flags & STOA_ENTITY_UNBORN);
-        REQUIRE(in_table == (record->table != 0) && record->table < store->tables.count);
+        bool in_table = record->table != 0;
+        REQUIRE(record->table < store->tables.count);
+        REQUIRE(record->flags & STOA_ENTITY_LIVE ? in_table || queueing : !in_table);
         if (in_table) {
             const stoa_table *table = stoa_table_of(store, record);
             REQUIRE(table && record->row < table->count);
             REQUIRE(stoa_table_entities(table)[record->row] == stoa_handle_of(store, slot));
         }
         placed += in_table;
-        free_count += record->flags == 0 && record->row <= STOA_SLOT_MASK;
+        if (record->flags == 0 && !stoa_record_retired(record)) {
+            free_count++;
+            free_sum += stoa_mix(slot);
+        }
     }
-    REQUIRE(placed == store->size && free_count == store->free_count);
-    for (uint32_t slot = store->first_free; slot != 0; slot = store->records.items[slot].row) {
-        REQUIRE(free_count-- > 0 && slot < store->records.count);
-        REQUIRE(store->records.items[slot].flags == 0);
+    REQUIRE(placed == store->size && free_count == store->free_slots.count);
+    REQUIRE(store->free_slots.capacity >= store->records.count - 1);
+    for (uint32_t at = 0; at < free_count; at++) {
+        free_sum -= stoa_mix(store->free_slots.items[at]);
     }
-    REQUIRE(free_count == 0);
+    REQUIRE(free_sum == 0);
     return STOA_OK;
 }
 
@@ -70,7 +76,7 @@ static stoa_status validate_tables(const stoa_store *store, bool queueing) {
     for (uint32_t id = 1; id < store->tables.count; id++) {
         const stoa_table *table = store->tables.items[id];
         if (table) {
-            REQUIRE(table->id == id && stoa_tables_find(store, table, NULL, 0) == table);
+            REQUIRE(table->id == id && stoa_tables_find(store, table) == table);
             STOA_TRY(validate_table(store, table, queueing));
             rows += table->count;
         }
@@ -129,7 +135,7 @@ static stoa_status validate_view(const stoa_store *store, const stoa_view *view)
 stoa_status stoa_validate(stoa_world *world) {
     const stoa_store *store = &world->store;
     bool queueing = world->holds > 0;
-    REQUIRE(queueing || world->queue.commands.count == 0);
+    REQUIRE(queueing || world->queue.stream.count == 0);
     STOA_TRY(validate_slots(store, queueing));
     STOA_TRY(validate_tables(store, queueing));
     STOA_TRY(validate_links(store));

@@ -1,13 +1,12 @@
 // Walks and freezes: the spans during which rows stay put.
 #include "schema/value.h"
 #include "storage/rows.h"
-#include "world/series.h"
+#include "world/submit.h"
 
 static stoa_status release_hold(stoa_world *world) {
     stoa_status status = STOA_OK;
-    if (--world->holds == 0 &&
-        (world->queue.commands.count > 0 || world->series.count != STOA_SERIES_CLOSED)) {
-        status = stoa_series_flush(world);
+    if (--world->holds == 0 && world->queue.stream.count > 0) {
+        status = stoa_submit_queued(world);
     }
     stoa_world_audit(world);
     return status;

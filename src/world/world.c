@@ -7,7 +7,6 @@
 #include "world/queue.h"
 
 #include <float.h>
-#include <string.h>
 
 static stoa_status set_up(stoa_world *world, const stoa_options *options) {
     STOA_TRY(stoa_schema_init(&world->schema, &world->context));
@@ -30,7 +29,6 @@ stoa_status stoa_world_create(const stoa_options *options, stoa_world **world) {
         return STOA_ERROR_LIMIT;
     }
     created->context = context;
-    created->series.count = STOA_SERIES_CLOSED;
     created->context.waived = &created->list.capacity;
     created->seed = options->seed;
     created->store.context = &created->context;
@@ -49,9 +47,7 @@ stoa_status stoa_world_create(const stoa_options *options, stoa_world **world) {
 // Frees the buffers that hold nothing between calls.
 static void free_scratch(stoa_world *world) {
     stoa_queue_free(world);
-    STOA_FREE(&world->context, world->series.entities);
-    STOA_FREE(&world->context, world->series.parts);
-    STOA_FREE(&world->context, world->series.values);
+    STOA_FREE(&world->context, world->staging);
     if (!world->store.matrices_are_kept) {
         STOA_FREE(&world->context, world->store.matrices);
     }
@@ -138,7 +134,6 @@ stoa_status stoa_trim(stoa_world *world) {
         free_if_empty(world, &world->events.items[at].current.values);
         free_if_empty(world, &world->events.items[at].waiting.values);
     }
-    memset(world->spawn_edges, 0, sizeof world->spawn_edges);
     stoa_views_forget_empty_tables(&world->views);
     stoa_tables_drop_empty(&world->store);
 

@@ -11,34 +11,11 @@
 #include "storage/slots.h"
 #include "storage/tables.h"
 
-typedef enum stoa_command_kind {
-    STOA_COMMAND_SPAWN,
-    STOA_COMMAND_EDIT,
-    STOA_COMMAND_DESPAWN
-} stoa_command_kind;
-
-enum {
-    STOA_COMMAND_JOINED = 1, // the next command is part of the same move
-    STOA_COMMAND_REMOVE = 2,
-    STOA_COMMAND_VALUE = 4,
-    STOA_COMMAND_VOID = 8 // names no component: a bare spawn, or a cancelled removal
-};
-
-// One queued part. Slots are not reused before the flush, so a slot names its entity.
-typedef struct stoa_command {
-    uint32_t slot;
-    uint16_t component;
-    uint8_t kind;
-    uint8_t flags;
-    uint32_t value;    // an offset in `values`
-    uint32_t previous; // the entity's latest command for another component, plus one; or 0
-} stoa_command;
-
+// See queue.h.
 typedef struct stoa_queue {
-    STOA_ARRAY(stoa_command) commands;
-    stoa_bytes values;           // packed, owning their refs
-    stoa_words latest;           // by slot, if it is STOA_ENTITY_EDITED: a command plus one
-    STOA_ARRAY(stoa_part) parts; // room for the largest move, made when it is queued
+    stoa_bytes stream; // of commands, which own their refs
+    stoa_words latest; // by slot, if it is STOA_ENTITY_EDITED: the offset of a part, or 0
+    bool has_refs;
 } stoa_queue;
 
 // A member of something that a later layer made from a world, and that goes when the world does.
@@ -49,19 +26,6 @@ struct stoa_owned {
     stoa_owned *next;
     stoa_owned **link; // the pointer that leads here
 };
-
-#define STOA_SERIES_CLOSED 0x3FFFFFFFU
-
-// See series.h.
-typedef struct stoa_series {
-    uint32_t count; // STOA_SERIES_CLOSED when none is open
-    uint32_t limit;
-    uint32_t latest_count; // of the one that closed last
-    stoa_command_kind kind;
-    STOA_ARRAY(stoa_entity) entities;
-    STOA_ARRAY(stoa_part) parts;
-    stoa_bytes values; // of the parts, owning their refs while it is open
-} stoa_series;
 
 struct stoa_world {
     stoa_context context;
@@ -77,7 +41,6 @@ struct stoa_world {
     stoa_owned *owned; // newest first
 
     stoa_queue queue;
-    stoa_series series;
     uint32_t holds;   // walks and freezes under way; changes are queued while there are any
     uint32_t freezes; // how many of those are freezes
 
@@ -85,7 +48,7 @@ struct stoa_world {
     uint64_t random_draws;
     uint64_t kernel_runs;
 
-    stoa_edge spawn_edges[STOA_EDGE_COUNT]; // to the tables of one component
+    stoa_bytes staging; // the stream that a public call writes its arguments as
     STOA_ARRAY(stoa_part) merged_parts;
     stoa_bytes list; // behind the latest stoa_list that a call returned
     uint32_t validation_credit;

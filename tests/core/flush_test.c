@@ -1,15 +1,15 @@
-// Queues and series that run out of memory: what was applied stays, the other spawns and edits are
+// Queues that run out of memory: what was applied stays, the other spawns and edits are
 // dropped, and despawns happen all the same.
 #include "attempt.h"
 
-#include "world/series.h"
+#include "world/command.h"
 
 enum {
     CROWD = 40
 };
 
 typedef struct change {
-    stoa_command_kind kind;
+    stoa_command_operation kind;
     stoa_entity entity;
 } change;
 
@@ -22,8 +22,7 @@ typedef struct script {
 } script;
 
 typedef struct course {
-    stoa_command_kind kind; // of the crowd's changes
-    bool in_series;
+    stoa_command_operation kind; // of the crowd's changes
     bool starved_early; // memory runs out while changes are queued, not only as they are applied
     bool stays_empty;
 } course;
@@ -44,12 +43,12 @@ static void begin(script *test) {
 }
 
 // A change that cannot be queued is left out of the script.
-static void queue(script *test, stoa_command_kind kind, stoa_entity entity) {
+static void queue(script *test, stoa_command_operation kind, stoa_entity entity) {
     stoa_world *world = test->site.world;
     stoa_status status;
-    if (kind == STOA_COMMAND_SPAWN) {
+    if (kind == STOA_OPERATION_SPAWN) {
         status = stoa_spawn(world, test->parts, 2, &entity);
-    } else if (kind == STOA_COMMAND_EDIT) {
+    } else if (kind == STOA_OPERATION_EDIT) {
         status = stoa_edit(world, entity, test->parts, 2);
     } else {
         status = stoa_despawn(world, entity, NULL);
@@ -58,26 +57,6 @@ static void queue(script *test, stoa_command_kind kind, stoa_entity entity) {
     if (status == STOA_OK) {
         test->changes[test->count++] = (change){kind, entity};
     }
-}
-
-// Does the host's part, as series.h describes it. Returns false if the usual way must be taken.
-static bool list(script *test, stoa_command_kind kind, stoa_entity entity) {
-    stoa_world *world = test->site.world;
-    stoa_series *series = &world->series;
-    uint32_t part_count = kind == STOA_COMMAND_DESPAWN ? 0 : 2;
-    if (series->count == STOA_SERIES_CLOSED
-            ? !stoa_series_open(world, kind, entity, test->parts, part_count)
-            : !stoa_series_extend(world, entity)) {
-        stoa_series_close(world);
-        return false;
-    }
-    if (kind != STOA_COMMAND_SPAWN) {
-        series->entities.items[series->count] = entity;
-        world->store.records.items[stoa_slot_of(entity)].flags |=
-            kind == STOA_COMMAND_EDIT ? STOA_ENTITY_LISTED : STOA_ENTITY_DYING;
-    }
-    test->changes[test->count++] = (change){kind, series->entities.items[series->count++]};
-    return true;
 }
 
 static bool holds(const script *test, stoa_entity entity, stoa_component component) {
@@ -92,18 +71,18 @@ static void check_outcome(script *test, stoa_status status, uint32_t size) {
     bool dropping = false;
     for (const change *step = test->changes; step < test->changes + test->count; step++) {
         bool alive = stoa_alive(site->world, step->entity);
-        if (step->kind == STOA_COMMAND_DESPAWN) {
+        if (step->kind == STOA_OPERATION_DESPAWN) {
             CHECK(!alive);
             size--;
             continue;
         }
         bool applied = holds(test, step->entity, site->sample);
         CHECK(applied == holds(test, step->entity, site->nested));
-        CHECK(alive == (applied || step->kind == STOA_COMMAND_EDIT));
+        CHECK(alive == (applied || step->kind == STOA_OPERATION_EDIT));
         CHECK(!applied || !dropping);
         dropping = !applied;
         entered += applied;
-        size += applied && step->kind == STOA_COMMAND_SPAWN;
+        size += applied && step->kind == STOA_OPERATION_SPAWN;
     }
     CHECK(status == STOA_OK ? !dropping : status == STOA_ERROR_LIMIT && site->account.refused);
     CHECK(stoa_size(site->world) == size);
@@ -122,13 +101,11 @@ static bool fail_at(course plan, uint32_t failing) {
     CHECK_OK(stoa_walk_begin(site->world, site->living));
     site->account.stays_empty = plan.stays_empty;
     site->account.countdown = plan.starved_early ? failing : 0;
-    queue(&test, STOA_COMMAND_EDIT, site->chief);
-    queue(&test, STOA_COMMAND_SPAWN, STOA_NONE);
-    queue(&test, STOA_COMMAND_DESPAWN, site->guard);
+    queue(&test, STOA_OPERATION_EDIT, site->chief);
+    queue(&test, STOA_OPERATION_SPAWN, STOA_NONE);
+    queue(&test, STOA_OPERATION_DESPAWN, site->guard);
     for (uint32_t at = 0; at < CROWD; at++) {
-        if (!plan.in_series || !list(&test, plan.kind, test.crowd[at])) {
-            queue(&test, plan.kind, test.crowd[at]);
-        }
+        queue(&test, plan.kind, test.crowd[at]);
     }
     site->account.countdown = plan.starved_early ? 0 : failing;
     stoa_status status = stoa_walk_end(site->world, site->living);
@@ -140,10 +117,12 @@ static bool fail_at(course plan, uint32_t failing) {
     return site->account.refused;
 }
 
-static void sweep(bool in_series) {
-    for (int kind = STOA_COMMAND_SPAWN; kind <= STOA_COMMAND_DESPAWN; kind++) {
+static void a_starved_flush_keeps_what_it_applied_and_still_despawns(void) {
+    const stoa_command_operation kinds[] = {STOA_OPERATION_SPAWN, STOA_OPERATION_EDIT,
+                                            STOA_OPERATION_DESPAWN};
+    for (size_t at = 0; at < sizeof kinds / sizeof *kinds; at++) {
         for (int way = 0; way < 4; way++) {
-            const course plan = {(stoa_command_kind)kind, in_series, way & 1, way & 2};
+            const course plan = {kinds[at], way & 1, way & 2};
             uint32_t failing = 1;
             while (fail_at(plan, failing)) {
                 failing++;
@@ -151,14 +130,6 @@ static void sweep(bool in_series) {
             CHECK(failing > 3);
         }
     }
-}
-
-static void a_starved_flush_keeps_what_it_applied_and_still_despawns(void) {
-    sweep(false);
-}
-
-static void a_starved_series_ends_as_queued_changes_would(void) {
-    sweep(true);
 }
 
 static void a_starved_walk_keeps_its_writes_and_tells_the_stream_of_its_loss(void) {
@@ -183,6 +154,5 @@ static void a_starved_walk_keeps_its_writes_and_tells_the_stream_of_its_loss(voi
 int main(void) {
     RUN(a_starved_walk_keeps_its_writes_and_tells_the_stream_of_its_loss);
     RUN(a_starved_flush_keeps_what_it_applied_and_still_despawns);
-    RUN(a_starved_series_ends_as_queued_changes_would);
     return 0;
 }

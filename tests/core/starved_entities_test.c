@@ -18,7 +18,7 @@ static void add_and_thin_crowd(attempt *test) {
 
 static void use_up_slots(attempt *test) {
     stoa_entity entity;
-    while (test->world->store.free_count > 0 ||
+    while (test->world->store.free_slots.count > 0 ||
            test->world->store.records.count < test->world->store.records.capacity) {
         CHECK_OK(stoa_reserve(test->world, &entity));
     }

@@ -40,11 +40,7 @@ const CHECKED: Record<string, unknown> = {};
 for (const name of abi.STATUS_FUNCTIONS) {
   CHECKED[name] = function (this: { core: Core }, ...values: number[]): void {
     const { core } = this;
-    let status;
-    do {
-      status = (core.exports[name] as Call)(...values);
-    } while (status === abi.ERROR_LIMIT && core.makeRoom());
-    core.check(status);
+    while (core.retries((core.exports[name] as Call)(...values)));
   };
 }
 
@@ -66,7 +62,7 @@ const DISPOSED = new Proxy({} as abi.Exports, {
  * is copied to a new, larger instance, and the call is made again there. Addresses stay the same.
  */
 export class Core extends Heap {
-  /** The raw functions. A hot path calls these, and on a failure calls `checked` instead. */
+  /** The raw functions. Only a call that names one is inlined, so hot paths do: see `retries`. */
   exports: abi.Exports;
   /** The functions that return a status, made to throw. */
   readonly checked: abi.CheckedExports;
@@ -75,6 +71,8 @@ export class Core extends Heap {
   readonly world: number;
   /** Where calls put their results: 32 bytes. */
   readonly result: number;
+  /** Where the commands of a call start. */
+  readonly streamBlock: number;
   /** How many walks have handed columns to user code. */
   pins = 0;
   listener: MemoryListener | undefined = undefined;
@@ -89,7 +87,8 @@ export class Core extends Heap {
     this.view(this.memory.buffer);
     this.checked = Object.assign(Object.create(CHECKED) as abi.CheckedExports, { core: this });
     this.result = this.exports.host_scratch();
-    this.scratch = new Scratch(this, this.result + 32, this.result + abi.SCRATCH_SIZE);
+    this.streamBlock = this.result + abi.SCRATCH_SIZE - abi.STREAM_BLOCK_SIZE;
+    this.scratch = new Scratch(this, this.result + 32, this.streamBlock);
     if (this.exports.host_create(id, maxBytes, fixedDt, seed, reserve) !== 0) {
       throw new EcsError(
         'ECS_LIMIT',
@@ -196,6 +195,19 @@ export class Core extends Heap {
     const error = this.errorOf(status);
     this.scratch.release();
     throw error;
+  }
+
+  /**
+   * Takes the status of a call: `while (core.retries(core.exports.call()));`. It is true if the call
+   * lacked only memory, which it now has. Any other failure throws.
+   */
+  retries(status: number): boolean {
+    return status !== 0 && this.recover(status);
+  }
+
+  private recover(status: number): boolean {
+    if (status !== abi.ERROR_LIMIT || !this.makeRoom()) this.check(status);
+    return true;
   }
 
   /** Throws if the world is gone. Every call into the core does so too. */

@@ -101,9 +101,7 @@ export class Scratch {
   ref(type: number, content: number, size: number): number {
     const { core } = this;
     this.holding = true;
-    if (core.exports.make(type, content, size, core.result) !== 0) {
-      core.checked.make(type, content, size, core.result);
-    }
+    while (core.retries(core.exports.make(type, content, size, core.result)));
     return core.word(core.result);
   }
 

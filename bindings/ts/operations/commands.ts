@@ -1,14 +1,13 @@
 // Explicit command buffers: changes that are recorded now and made later.
 import { checkFunction } from '../core/arguments.js';
 import { EcsError } from '../core/errors.js';
-import { ACCESS_WRITE } from '../generated/exports.js';
+import * as abi from '../generated/exports.js';
 import type { AnyComponent, Part } from '../schema/component.js';
 import type { Entity, EntityRef } from '../schema/inference.js';
 import type { ComponentRef, Parts } from '../schema/names.js';
-import { add, despawn, remove } from './entities.js';
-import { bindingOfPart, flatten, stageParts } from '../state/parts.js';
-import { removeResource, setResource } from './singletons.js';
-import type { WorldState } from '../state/state.js';
+import { CommandLog, REMOVE_RESOURCE, SET_RESOURCE } from './command-log.js';
+import { bindingOfPart, flatten } from '../state/parts.js';
+import { NONE, type WorldState } from '../state/state.js';
 
 /**
  * Changes that wait for `apply`, from `world.commands`, `world.defer` or a system's run. Components
@@ -16,18 +15,18 @@ import type { WorldState } from '../state/state.js';
  */
 export class Commands<Known extends AnyComponent = AnyComponent> {
   readonly #state: WorldState;
-  #recorded: (() => void)[] = [];
-  #reserved: Entity[] = [];
+  #log: CommandLog;
   #closed = false;
 
   /** @internal */
   constructor(state: WorldState) {
     this.#state = state;
+    this.#log = new CommandLog(state);
   }
 
   /** How many commands are waiting. */
   get length(): number {
-    return this.#recorded.length;
+    return this.#log.operations.length;
   }
 
   /** @internal */
@@ -45,113 +44,93 @@ export class Commands<Known extends AnyComponent = AnyComponent> {
     );
   }
 
-  /** Returns the part, or for a name its descriptor, which no later registration can change. */
-  #checkPart(part: unknown, bundle?: readonly unknown[]): unknown {
+  /** Logs a part, or for a name its descriptor, which no later registration can change. */
+  #push(part: unknown, bundle?: readonly unknown[]): void {
     const state = this.#state;
     state.begin();
     const { id, definition } = bindingOfPart(state, part, bundle);
-    state.core.checked.check_access(id, ACCESS_WRITE);
-    return typeof part === 'string' ? definition.descriptor : part;
+    state.core.check(state.core.exports.check_access(id, abi.ACCESS_WRITE));
+    this.#log.parts.push(typeof part === 'string' ? definition.descriptor : part);
   }
 
-  #checkComponent(component: unknown): unknown {
-    return this.#checkPart(this.#state.beginWith(component).definition.descriptor);
+  /** Records a command with parts, or nothing of it. A spawn gets its handle once they are checked. */
+  #recordBundle(operation: number, entity: unknown, bundle: readonly unknown[]): void {
+    this.#checkOpen();
+    const { core } = this.#state;
+    const parts = flatten(bundle);
+    const isSpawn = operation === abi.OPERATION_PLACE;
+    try {
+      for (let at = 0; at < parts.length; at++) this.#push(parts[at], parts);
+      while (isSpawn && core.retries(core.exports.reserve(core.result)));
+    } catch (error) {
+      this.#log.abandon();
+      throw error;
+    }
+    this.#log.record(operation, isSpawn ? core.double(core.result) : entity);
+  }
+
+  #recordRemoval(operation: number, entity: unknown, component: unknown): void {
+    this.#checkOpen();
+    this.#push(this.#state.beginWith(component).definition.descriptor);
+    this.#log.record(operation, entity);
   }
 
   /** Records a spawn. The handle is not alive until the buffer is applied. */
   spawn(...parts: Parts<Known>[]): Entity {
-    this.#checkOpen();
-    const state = this.#state;
-    const { core } = state;
-    const checked = flatten(parts).map((part) => this.#checkPart(part, parts));
-    core.checked.reserve(core.result);
-    const entity = core.double(core.result);
-    this.#reserved.push(entity);
-    this.#recorded.push(() => {
-      state.begin();
-      core.checked.spawn_reserved(entity, stageParts(state, checked), checked.length);
-      state.finish();
-    });
-    return entity;
+    this.#recordBundle(abi.OPERATION_PLACE, undefined, parts);
+    return this.#log.entities[this.length - 1] as Entity;
   }
 
   /** Records a despawn, which does nothing if the entity is dead by then. */
   despawn(entity: EntityRef): void {
     this.#checkOpen();
-    this.#recorded.push(() => despawn(this.#state, entity));
+    this.#log.record(abi.OPERATION_DESPAWN, entity);
   }
 
   /** Records adding or replacing components. */
   add(entity: EntityRef, ...parts: Parts<Known>[]): void {
-    this.#checkOpen();
-    const checked = flatten(parts).map((part) => this.#checkPart(part, parts));
-    this.#recorded.push(() => {
-      add(this.#state, entity, checked);
-    });
+    this.#recordBundle(abi.OPERATION_EDIT, entity, parts);
   }
 
   /** Records a removal, which does nothing if the component or the entity is gone by then. */
   remove(entity: EntityRef, component: ComponentRef<Known>): void {
-    this.#checkOpen();
-    const state = this.#state;
-    const checked = this.#checkComponent(component);
-    this.#recorded.push(() => {
-      state.begin();
-      if (state.core.exports.alive(state.entity(entity))) remove(state, entity, checked);
-    });
+    this.#recordRemoval(abi.OPERATION_EDIT_IF_ALIVE, entity, component);
   }
 
   /** Records setting a resource. */
   setResource(part: Part | ComponentRef<Known>): void {
     this.#checkOpen();
-    const checked = this.#checkPart(part);
-    this.#recorded.push(() => {
-      setResource(this.#state, checked);
-    });
+    this.#push(part);
+    this.#log.record(SET_RESOURCE, NONE);
   }
 
   /** Records removing a resource. */
   removeResource(component: ComponentRef<Known>): void {
-    this.#checkOpen();
-    const checked = this.#checkComponent(component);
-    this.#recorded.push(() => removeResource(this.#state, checked));
+    this.#recordRemoval(REMOVE_RESOURCE, NONE, component);
   }
 
   /** Runs the commands in order and empties the buffer. A failure is thrown after the rest ran. */
   apply(): void {
     this.#state.core.checkOpen();
-    if (this.#recorded.length === 0) return;
+    if (this.length === 0) return;
     // Subscriptions may record into this buffer, or apply it, while these run.
-    const recorded = this.#recorded;
-    const reserved = this.#reserved;
-    this.#recorded = [];
-    this.#reserved = [];
-    const failures = [];
-    for (const command of recorded) {
-      try {
-        command();
-      } catch (error) {
-        failures.push(error);
-      }
-    }
+    const log = this.#take();
+    const failures = log.apply();
     if (failures.length > 0) {
-      this.#unreserve(reserved);
+      log.unreserve();
       throw failures[0];
     }
   }
 
   /** Empties the buffer without running it, and gives up the handles it reserved. */
   discard(): void {
-    this.#unreserve(this.#reserved);
-    this.#recorded = [];
-    this.#reserved = [];
+    this.#take().unreserve();
   }
 
-  /** The core ignores the handles that have been spawned. */
-  #unreserve(entities: readonly Entity[]): void {
-    const { core } = this.#state;
-    if (core.disposed) return;
-    for (let at = entities.length - 1; at >= 0; at--) core.exports.unreserve(entities[at]);
+  #take(): CommandLog {
+    const log = this.#log;
+    this.#log = new CommandLog(this.#state);
+    return log;
   }
 }
 

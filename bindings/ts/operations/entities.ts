@@ -1,7 +1,4 @@
 // Spawning, despawning, and the components of one entity.
-//
-// The calls that games make by the thousand try the raw export first. A call that fails has changed
-// nothing, so making it again through `checked` either finds more memory or throws.
 import { checkInteger } from '../core/arguments.js';
 import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
@@ -9,24 +6,62 @@ import type { AnyComponent } from '../schema/component.js';
 import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
-import { flatten, stageParts, writeWrite } from '../state/parts.js';
+import { appendCommand, appendRemoval, flatten } from '../state/parts.js';
 import { NONE, type WorldState } from '../state/state.js';
 
 /** Past this a count would wrap on its way to the core, which refuses far less. */
 const MOST = 2 ** 31 - 1;
 
+/** Submits one command, and tells whether it despawned its entity or changed what that holds. */
+function submit(state: WorldState, command: number): boolean {
+  const { core } = state;
+  while (core.retries(core.exports.submit(command)));
+  const outcome = core.u8[command + abi.COMMAND_OUTCOME] !== 0;
+  state.finish();
+  return outcome;
+}
+
 /** See `World.spawn`. */
-export function spawn(state: WorldState, ...bundle: unknown[]): number {
+export function spawn(state: WorldState, bundle: readonly unknown[]): number {
   const { core } = state;
   const parts = flatten(bundle);
-  state.begin();
-  const address = stageParts(state, parts);
-  if (core.exports.spawn(address, parts.length, core.result) !== 0) {
-    core.checked.spawn(address, parts.length, core.result);
-  }
-  const entity = core.double(core.result);
+  state.beginCommands();
+  const command = appendCommand(state, abi.OPERATION_SPAWN, NONE, parts);
+  while (core.retries(core.exports.submit(command)));
+  const entity = core.double(command + abi.COMMAND_ENTITY);
   state.finish();
   return entity;
+}
+
+function spawnCopies(state: WorldState, count: number, bundle: readonly unknown[]): Float64Array {
+  const { core } = state;
+  const parts = flatten(bundle);
+  state.beginCommands();
+  const command = appendCommand(state, abi.OPERATION_SPAWN, NONE, parts);
+  while (core.retries(core.exports.submit_copies(command, Math.min(count, MOST), core.result)));
+  return core.packedHandles();
+}
+
+function spawnEach(
+  state: WorldState,
+  bundles: readonly unknown[],
+  shared: readonly unknown[],
+): Float64Array {
+  const { core } = state;
+  const count = bundles.length;
+  // The core refuses such a count, with no need to write the commands first.
+  if (count > abi.MAX_ENTITIES) return spawnCopies(state, count, []);
+  const stream = state.beginCommands();
+  for (let at = 0; at < count; at++) {
+    appendCommand(state, abi.OPERATION_SPAWN, NONE, flatten([bundles[at], shared]));
+  }
+  core.checked.submit_all(stream.start, stream.size);
+  const entities = new Float64Array(count);
+  for (let at = 0, command = stream.start; at < count; at++) {
+    entities[at] = core.double(command + abi.COMMAND_ENTITY);
+    command += core.word(command + abi.COMMAND_SIZE);
+  }
+  return entities;
 }
 
 /** See `World.spawnBatch`. */
@@ -35,66 +70,35 @@ export function spawnBatch(
   countOrBundles: unknown,
   shared: readonly unknown[],
 ): Float64Array {
-  const { core } = state;
-  state.begin();
-  if (Array.isArray(countOrBundles)) {
-    const count = countOrBundles.length;
-    // The core refuses such a count, with no need to stage the bundles first.
-    if (count > abi.MAX_ENTITIES)
-      core.checked.spawn_batch(0, 0, Math.min(count, MOST), core.result);
-    const writes = core.scratch.allocate(count * abi.WRITE_SIZE);
-    for (let at = 0; at < count; at++) {
-      const parts = flatten([countOrBundles[at], shared]);
-      const address = stageParts(state, parts);
-      writeWrite(core, writes + at * abi.WRITE_SIZE, NONE, 0, address, parts.length);
-    }
-    core.checked.spawn_each(writes, count, core.result);
-  } else {
-    checkInteger('The count of spawnBatch', countOrBundles, 0);
-    const count = Math.min(countOrBundles as number, MOST);
-    const parts = flatten(shared);
-    core.checked.spawn_batch(stageParts(state, parts), parts.length, count, core.result);
-  }
-  const entities = core.packedHandles();
+  const isList = Array.isArray(countOrBundles);
+  if (!isList) checkInteger('The count of spawnBatch', countOrBundles, 0);
+  const entities = isList
+    ? spawnEach(state, countOrBundles, shared)
+    : spawnCopies(state, countOrBundles as number, shared);
   state.finish();
   return entities;
 }
 
 /** See `World.despawn`. */
 export function despawn(state: WorldState, reference: unknown): boolean {
-  const { core } = state;
-  state.begin();
-  const entity = state.entity(reference);
-  if (core.exports.despawn(entity, core.result) !== 0) core.checked.despawn(entity, core.result);
-  const wasAlive = core.u8[core.result] !== 0;
-  state.finish();
-  return wasAlive;
+  const stream = state.beginCommands();
+  stream.open(abi.OPERATION_DESPAWN, state.entity(reference));
+  return submit(state, stream.close());
 }
 
 /** See `World.add`. */
-export function add(state: WorldState, reference: unknown, ...bundle: unknown[]): void {
-  const { core } = state;
+export function add(state: WorldState, reference: unknown, bundle: readonly unknown[]): void {
   const parts = flatten(bundle);
-  state.begin();
-  const entity = state.existing(reference);
-  const address = stageParts(state, parts);
-  if (core.exports.edit(entity, address, parts.length) !== 0) {
-    core.checked.edit(entity, address, parts.length);
-  }
-  state.finish();
+  state.beginCommands();
+  submit(state, appendCommand(state, abi.OPERATION_EDIT, state.existing(reference), parts));
 }
 
 /** See `World.remove`. */
 export function remove(state: WorldState, reference: unknown, component: unknown): boolean {
-  const { core } = state;
-  const { id } = state.beginWith(component);
+  state.beginCommands();
+  const binding = state.registry.resolve(component);
   const entity = state.existing(reference);
-  if (core.exports.remove(entity, id, core.result) !== 0) {
-    core.checked.remove(entity, id, core.result);
-  }
-  const wasHeld = core.u8[core.result] !== 0;
-  state.finish();
-  return wasHeld;
+  return submit(state, appendRemoval(state, abi.OPERATION_EDIT, entity, binding));
 }
 
 /** Writes normalized data over part of a component: the type of `codec`, at `offset`. */
@@ -110,9 +114,9 @@ export function update(
   state.begin();
   const entity = state.existing(reference);
   const value = core.scratch.allocate(whole.size);
-  if (core.exports.draft(entity, id, value) !== 0) core.checked.draft(entity, id, value);
+  while (core.retries(core.exports.draft(entity, id, value)));
   codec.write(value + offset, data);
-  if (core.exports.update(entity, id, value) !== 0) core.checked.update(entity, id, value);
+  while (core.retries(core.exports.update(entity, id, value)));
   state.finish();
 }
 
@@ -133,9 +137,7 @@ export function has(state: WorldState, reference: unknown, component: unknown): 
   const { core } = state;
   const { id } = state.beginWith(component);
   const entity = state.entity(reference);
-  if (core.exports.get(entity, id, 0, core.result) !== 0) {
-    core.checked.get(entity, id, 0, core.result);
-  }
+  while (core.retries(core.exports.get(entity, id, 0, core.result)));
   core.scratch.release();
   return core.u8[core.result] !== 0;
 }
@@ -146,9 +148,7 @@ export function get(state: WorldState, reference: unknown, component: unknown): 
   const { id, codec } = state.beginWith(component);
   const entity = state.entity(reference);
   const address = core.scratch.allocate(codec.size);
-  if (core.exports.get(entity, id, address, core.result) !== 0) {
-    core.checked.get(entity, id, address, core.result);
-  }
+  while (core.retries(core.exports.get(entity, id, address, core.result)));
   const value = core.u8[core.result] !== 0 ? codec.read(address) : undefined;
   core.scratch.release();
   return value;
@@ -166,7 +166,7 @@ export function requirePart(
   state.begin();
   const entity = state.existing(reference);
   const address = core.scratch.allocate(whole.size);
-  if (core.exports.require(entity, id, address) !== 0) core.checked.require(entity, id, address);
+  while (core.retries(core.exports.require(entity, id, address)));
   const value = codec.read(address + offset);
   core.scratch.release();
   return value;

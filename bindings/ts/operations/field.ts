@@ -1,7 +1,6 @@
 // Random access to one field of any entity.
 import type { Core } from '../core/core.js';
 import { describe, EcsError, wrongArgument } from '../core/errors.js';
-import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
 import type { EntityRef } from '../schema/inference.js';
 import { Mode, normalize } from '../schema/normalize.js';
@@ -79,12 +78,12 @@ function toNumber(value: unknown, path: string): number {
  * small enough to inline, so that neither is ever allocated.
  */
 class NumberField extends AnyField {
-  protected readonly core: Core = this.state.core;
+  private readonly core: Core = this.state.core;
   private readonly slot: number = this.core.result >> 3;
   private readonly id: number = this.binding.id;
   private readonly leaf: number = this.place.leaf;
   private readonly offset: number = this.place.offset;
-  protected readonly kind: number = this.codec.kind;
+  private readonly kind: number = this.codec.kind;
 
   override get(entity: EntityRef): number {
     const { core, slot } = this;
@@ -107,73 +106,6 @@ class NumberField extends AnyField {
   }
 }
 
-/**
- * Reads the commonest types with no call at all. What it remembers of the core holds until the
- * layout or the running system changes; whatever it cannot vouch for goes to the core.
- */
-class DirectField extends NumberField {
-  private readonly stride: number = this.place.stride;
-  private layoutVersion = -1;
-  private restriction = 0;
-  private records = 0;
-  private recordCount = 0;
-  private handleBase = NaN;
-  /** By table id: the address of the field in row 0, or 0. */
-  private cells: number[] = [];
-
-  override get(entity: EntityRef): number {
-    const { core, cells } = this;
-    const { i32, world } = core;
-    const slot = typeof entity === 'number' ? entity & abi.SLOT_MASK : abi.SLOT_MASK + 1;
-    if (
-      slot < this.recordCount &&
-      i32[(world + abi.WORLD_LAYOUT_VERSION) >> 2] === this.layoutVersion &&
-      i32[(world + abi.WORLD_RESTRICTION) >> 2] === this.restriction
-    ) {
-      const record = this.records + slot * (abi.RECORD_SIZE >> 2);
-      // The flags follow the generation in one word.
-      const state = i32[record + (abi.RECORD_GENERATION >> 2)];
-      const first = cells[i32[record + (abi.RECORD_TABLE >> 2)]];
-      const handle = this.handleBase + (state & 0xffff) * (abi.SLOT_MASK + 1) + slot;
-      if (first > 0 && state >> 16 === abi.ENTITY_LIVE && entity === handle) {
-        const cell = first + i32[record + (abi.RECORD_ROW >> 2)] * this.stride;
-        if (this.kind === abi.KIND_F32) return core.f32[cell >> 2];
-        return this.kind === abi.KIND_F64 ? core.f64[cell >> 3] : i32[cell >> 2];
-      }
-    }
-    return Number(this.readAndLearn(entity));
-  }
-
-  /** The core has allowed this read if it returns, so its table may be read directly from now on. */
-  private readAndLearn(entity: EntityRef): number {
-    const value = super.get(entity);
-    if (typeof entity !== 'number') return value;
-    const { core, place } = this;
-    const layoutVersion = core.word(core.world + abi.WORLD_LAYOUT_VERSION);
-    if (this.layoutVersion !== layoutVersion) {
-      this.cells = new Array<number>(core.word(core.world + abi.WORLD_TABLE_COUNT)).fill(0);
-    }
-    this.layoutVersion = layoutVersion;
-    this.restriction = core.word(core.world + abi.WORLD_RESTRICTION);
-    this.records = core.word(core.world + abi.WORLD_RECORDS) >> 2;
-    this.recordCount = core.word(core.world + abi.WORLD_RECORD_COUNT);
-    this.handleBase = core.double(core.world + abi.WORLD_HANDLE_BASE);
-    const record = (this.records << 2) + (entity & abi.SLOT_MASK) * abi.RECORD_SIZE;
-    const id = core.word(record + abi.RECORD_TABLE);
-    const table = core.word(core.word(core.world + abi.WORLD_TABLES) + id * 4);
-    if (core.u8[table + abi.TABLE_LENT] === 0) {
-      const holding = core.exports.holding_of(table, this.binding.id);
-      this.cells[id] = this.state.tables.columnAddress(holding, place.leaf) + place.offset;
-    }
-    return value;
-  }
-}
-
-function classFor(kind: number): typeof AnyField {
-  if (kind === abi.KIND_F32 || kind === abi.KIND_F64 || kind === abi.KIND_I32) return DirectField;
-  return isNumeric(kind) ? NumberField : AnyField;
-}
-
 /** The fields of one world, each made once. */
 export class Fields {
   private readonly made: Map<unknown, Field<unknown>>[] = [];
@@ -189,7 +121,7 @@ export class Fields {
     let field = byPath.get(path);
     if (field === undefined) {
       const place = findPlace(binding, path);
-      field = new (classFor(place.codec.kind))(state, binding, place);
+      field = new (isNumeric(place.codec.kind) ? NumberField : AnyField)(state, binding, place);
       byPath.set(path, field);
     }
     return field;

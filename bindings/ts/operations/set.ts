@@ -6,8 +6,7 @@ import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding, Resolver } from '../schema/registry.js';
 import { withAllUnknown } from '../schema/unknown.js';
-import { writePart, writeWrite } from '../state/parts.js';
-import { NONE, type WorldState } from '../state/state.js';
+import type { WorldState } from '../state/state.js';
 
 interface CheckedWrite {
   id: number | string;
@@ -53,27 +52,17 @@ function checkWrites(writes: readonly unknown[], resolve: Resolver): CheckedWrit
 /** See `Verbs.set`. */
 export function set(state: WorldState, given: unknown, resolve: Resolver): void {
   const { core } = state;
-  const { scratch } = core;
   const writes = checkWrites(Array.isArray(given) ? given : [given], resolve);
-  state.begin();
-  const staged = scratch.allocate(writes.length * abi.WRITE_SIZE);
-  writes.forEach(({ id, parts }, index) => {
-    const address = scratch.allocate(parts.length * abi.PART_SIZE);
-    parts.forEach(({ binding, data }, at) => {
-      const value = data === undefined ? 0 : binding.codec.stage(data);
-      writePart(core, address + at * abi.PART_SIZE, binding.id, value, data === undefined);
-    });
-    const keyed = typeof id === 'string';
-    const key = keyed ? scratch.textRef(abi.TYPE_STRING, id) : 0;
-    writeWrite(
-      core,
-      staged + index * abi.WRITE_SIZE,
-      keyed ? NONE : id,
-      key,
-      address,
-      parts.length,
-    );
-  });
-  core.checked.set(staged, writes.length);
+  const stream = state.beginCommands();
+  for (const { id, parts } of writes) {
+    if (typeof id === 'string') stream.openKeyed(core.scratch.textRef(abi.TYPE_STRING, id));
+    else stream.open(abi.OPERATION_SET, id);
+    for (const { binding, data } of parts) {
+      if (data === undefined) stream.head(binding.removalHead);
+      else stream.value(binding, data);
+    }
+    stream.close();
+  }
+  while (core.retries(core.exports.submit_all(stream.start, stream.size)));
   state.finish();
 }

@@ -79,7 +79,7 @@ export function emit(state: WorldState, part: unknown): void {
   const { core } = state;
   state.begin();
   const address = stageParts(state, [part]);
-  if (core.exports.emit(address) !== 0) core.checked.emit(address);
+  while (core.retries(core.exports.emit(address)));
   state.finish();
 }
 

@@ -89,10 +89,15 @@ export class Codec {
 
   /** Packs normalized data in the scratch, and returns its address. */
   stage(data: Data): number {
-    const { scratch } = this.core;
-    const address = this.padded ? scratch.zeroed(this.size) : scratch.allocate(this.size);
-    this.write(address, data);
+    const address = this.core.scratch.allocate(this.size);
+    this.writeWhole(address, data);
     return address;
+  }
+
+  /** Packs normalized data that has every field over whatever is at `address`. */
+  writeWhole(address: number, data: Data): void {
+    if (this.padded) this.core.u8.fill(0, address, address + this.size);
+    this.write(address, data);
   }
 
   /** Packs normalized data at `address`, skipping the fields of a record that are undefined. */

@@ -12,6 +12,10 @@ export interface Binding {
   readonly definition: Definition;
   readonly shortName: string;
   readonly codec: Codec;
+  /** How its parts begin in a command. */
+  readonly bareHead: number;
+  readonly valueHead: number;
+  readonly removalHead: number;
 }
 
 /** Finds the component that a descriptor or a name stands for. */
@@ -81,7 +85,15 @@ export class Registry {
     const id = core.word(core.result);
     if (this.byId[id] === undefined) {
       const shortName = decodeName(core.u8, core.exports.component_short_name(id));
-      this.byId[id] = { id, definition, shortName, codec };
+      this.byId[id] = {
+        id,
+        definition,
+        shortName,
+        codec,
+        bareHead: core.exports.part_head_of(id, abi.MODE_BARE),
+        valueHead: core.exports.part_head_of(id, abi.MODE_VALUE),
+        removalHead: core.exports.part_head_of(id, abi.MODE_REMOVE),
+      };
       if (id >= BUILT_INS.length) {
         this.byName.clear();
         this.version++;

@@ -1,4 +1,4 @@
-// Lays out parts and writes as the core takes them.
+// Lays out parts as the core takes them.
 import type { Core } from '../core/core.js';
 import { wrongArgument } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
@@ -72,17 +72,32 @@ export function stageRemoval(core: Core, component: number): number {
   return address;
 }
 
-/** Fills in a `stoa_write`. */
-export function writeWrite(
-  core: Core,
-  address: number,
+/** Adds a part, or a bare component, of `bundle` to the command that is being written. */
+export function appendPart(state: WorldState, part: unknown, bundle?: readonly unknown[]): void {
+  if (part instanceof Part) state.stream.value(state.registry.bind(part.definition), part.data);
+  else state.stream.head(bindingOfPart(state, part, bundle).bareHead);
+}
+
+/** Writes a command of flattened parts, and returns its address. */
+export function appendCommand(
+  state: WorldState,
+  operation: number,
   entity: number,
-  key: number,
-  parts: number,
-  count: number,
-): void {
-  core.setDouble(address + abi.WRITE_ENTITY, entity);
-  core.setWord(address + abi.WRITE_KEY, key);
-  core.setWord(address + abi.WRITE_PARTS, parts);
-  core.setWord(address + abi.WRITE_COUNT, count);
+  parts: readonly unknown[],
+): number {
+  state.stream.open(operation, entity);
+  for (let at = 0; at < parts.length; at++) appendPart(state, parts[at], parts);
+  return state.stream.close();
+}
+
+/** Writes an edit that takes a component away, and returns its address. */
+export function appendRemoval(
+  { stream }: WorldState,
+  operation: number,
+  entity: number,
+  binding: Binding,
+): number {
+  stream.open(operation, entity);
+  stream.head(binding.removalHead);
+  return stream.close();
 }

@@ -6,10 +6,10 @@ import type { Link } from './link.js';
 import type { CodecHost } from '../schema/codec.js';
 import { HostObjects } from '../schema/objects.js';
 import { type Binding, Registry, type Resolver } from '../schema/registry.js';
+import { CommandStream } from './stream.js';
 import { Subscriptions } from './subscriptions.js';
 import { Tables } from './tables.js';
 import { claimWorldId } from './world-ids.js';
-import { Series } from './series.js';
 
 /** The entity that is no entity: the default of an entity field, and the parent of a root. */
 export const NONE = 0;
@@ -26,7 +26,7 @@ export class WorldState implements CodecHost {
   readonly registry: Registry;
   readonly tables: Tables;
   readonly subscriptions: Subscriptions;
-  readonly series: Series;
+  readonly stream: CommandStream;
   /** Those of the kernels that are in use. */
   readonly links = new Set<Link>();
 
@@ -44,13 +44,20 @@ export class WorldState implements CodecHost {
     this.registry = new Registry(this);
     this.tables = new Tables(this.core);
     this.subscriptions = new Subscriptions(this.core);
-    this.series = new Series(this);
+    this.stream = new CommandStream(this.core);
     this.core.listener = this.tables;
   }
 
   /** Starts staging a call. */
   begin(): void {
     this.core.scratch.begin();
+  }
+
+  /** Starts staging a call that takes commands. */
+  beginCommands(): CommandStream {
+    this.core.scratch.begin();
+    this.stream.begin();
+    return this.stream;
   }
 
   /** Starts staging a call about one component, and resolves it. */
@@ -68,7 +75,6 @@ export class WorldState implements CodecHost {
 
   private settle(): void {
     this.core.scratch.release();
-    this.series.forgetIfClosed();
     const failures = this.subscriptions.deliver();
     if (this.objects.size > 0) this.objects.collect();
     if (failures !== undefined) throw failures[0];

@@ -33,7 +33,7 @@ function fetchComponent(state: WorldState, { id, codec }: Binding, entity: numbe
   const { core } = state;
   state.begin();
   const value = core.scratch.allocate(codec.size);
-  if (core.exports.require(entity, id, value) !== 0) core.checked.require(entity, id, value);
+  while (core.retries(core.exports.require(entity, id, value)));
   return value;
 }
 

@@ -5,7 +5,7 @@ import type { AnyComponent } from '../schema/component.js';
 import type { Entity, EntityRef } from '../schema/inference.js';
 import type { ComponentRef, Parts } from '../schema/names.js';
 import { writeMatrices } from '../operations/matrices.js';
-import { flatten, stageParts, stageRemoval } from '../state/parts.js';
+import { appendCommand, appendRemoval, flatten } from '../state/parts.js';
 import { NONE, type WorldState } from '../state/state.js';
 import type { DataBinding } from './cell.js';
 import { ChangeReader } from './changes.js';
@@ -105,16 +105,18 @@ export class View<
   add(...parts: Parts<Known>[]): void {
     const { state } = this;
     const flat = flatten(parts);
-    state.begin();
-    state.core.checked.view_edit(this.address, stageParts(state, flat), flat.length);
+    state.beginCommands();
+    const edit = appendCommand(state, abi.OPERATION_EDIT, NONE, flat);
+    state.core.checked.submit_to_view(this.address, edit);
     state.finish();
   }
 
   /** Removes a component from every entity, a table at a time. */
   remove(component: ComponentRef<Known>): void {
     const { state } = this;
-    const { id } = state.beginWith(component);
-    state.core.checked.view_edit(this.address, stageRemoval(state.core, id), 1);
+    state.beginCommands();
+    const edit = appendRemoval(state, abi.OPERATION_EDIT, NONE, state.registry.resolve(component));
+    state.core.checked.submit_to_view(this.address, edit);
     state.finish();
   }
 

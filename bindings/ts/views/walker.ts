@@ -99,7 +99,7 @@ export class Walker {
   private begin(callback: unknown): Walk {
     const { core, view } = this;
     checkFunction('The callback of a walk', callback);
-    if (core.exports.walk_begin(view) !== 0) core.checked.walk_begin(view);
+    while (core.retries(core.exports.walk_begin(view)));
     // No table is made, moved or freed until the walk ends.
     const layoutVersion = core.word(core.world + abi.WORLD_LAYOUT_VERSION);
     if (this.layoutVersion !== layoutVersion) {
@@ -114,7 +114,7 @@ export class Walker {
   private end(): void {
     this.depth--;
     this.state.tables.walks.pop();
-    this.state.finishWith(this.core.exports.host_end_walk(this.view));
+    this.state.finishWith(this.core.exports.walk_end(this.view));
   }
 
   /** Ends a walk whose callback threw. That error came first, so it is the one passed on. */

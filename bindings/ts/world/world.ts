@@ -108,8 +108,7 @@ export class World<
 
   /** Creates an entity from parts, such as `Position({ x: 1 })` or a bare `Frozen`. */
   spawn(...parts: Parts<Known>[]): Entity {
-    const state = this.#state;
-    return state.series.spawn(parts.length, ...parts) || entities.spawn(state, ...parts);
+    return entities.spawn(this.#state, parts);
   }
 
   /** Creates `count` equal entities, all or none, and returns their handles. */
@@ -122,7 +121,6 @@ export class World<
 
   /** Removes an entity and its descendants. Returns false if it was not alive. */
   despawn(entity: EntityRef): boolean {
-    if (typeof entity === 'number' && this.#state.series.despawn(entity)) return true;
     return entities.despawn(this.#state, entity);
   }
 
@@ -141,9 +139,7 @@ export class World<
    * already. A dead entity is `ECS_DEAD_ENTITY`.
    */
   add(entity: EntityRef, ...parts: Parts<Known>[]): void {
-    const state = this.#state;
-    if (typeof entity === 'number' && state.series.add(entity, parts.length, ...parts)) return;
-    entities.add(state, entity, ...parts);
+    entities.add(this.#state, entity, parts);
   }
 
   /** Changes only the fields given. A component that is not held is `ECS_MISSING`. */
@@ -157,7 +153,6 @@ export class World<
 
   /** Removes a component, and returns whether it was held. A dead entity is `ECS_DEAD_ENTITY`. */
   remove(entity: EntityRef, component: ComponentRef<Known>): boolean {
-    if (typeof entity === 'number' && this.#state.series.remove(entity, component)) return true;
     return entities.remove(this.#state, entity, component);
   }
 

@@ -6,7 +6,7 @@ import { CALLS } from './calls.js';
 import { makeFixture, methodsOf, Mixed, ownersIn, stoa } from './fixture.js';
 import { fill, JUNK, placesIn } from './junk.js';
 
-const NOT_CALLS = ['stoa.EcsError', 'Field.readAndLearn'];
+const NOT_CALLS = ['stoa.EcsError'];
 const TERMS = ['read', 'optional', 'having', 'without', 'anyOf'];
 const WORLDLESS = ['stoa', 't', 'math', 'math.f32', 'descriptors', 'Scene', 'Prefab'];
 /** What needs no memory, and so outlives its world. */

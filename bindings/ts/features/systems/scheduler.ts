@@ -105,7 +105,7 @@ export class Scheduler {
     checkDt(dt);
     this.warnOfCycles();
     const { core } = this.state;
-    if (core.exports.step_begin(kind, dt) !== 0) core.checked.step_begin(kind, dt);
+    while (core.retries(core.exports.step_begin(kind, dt)));
     this.runOffered();
   }
 

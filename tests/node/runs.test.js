@@ -1,4 +1,4 @@
-// Repeats of one change in a walk take a shortcut, which must never show.
+// Like commands in a row are applied as one run, which must never show.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
@@ -10,54 +10,64 @@ const Tag = component('Tag');
 const label = Label('shared');
 
 const CHANGES = {
-  spawn: (world) => world.spawn(A, label),
-  spawnBare: (world) => world.spawn(),
-  despawn: (world, entity) => world.despawn(entity),
-  label: (world, entity) => world.add(entity, label),
-  both: (world, entity) => world.add(entity, label, Tag),
-  tag: (world, entity) => world.add(entity, Tag),
-  untag: (world, entity) => world.remove(entity, Tag),
-  unlabel: (world, entity) => world.remove(entity, 'Label'),
+  spawn: (commands, _, at) => commands.spawn(A({ value: at }), Label(`new ${at}`)),
+  spawnBare: (commands) => commands.spawn(),
+  despawn: (commands, entity) => commands.despawn(entity),
+  label: (commands, entity, at) => commands.add(entity, Label(`label ${at}`)),
+  both: (commands, entity) => commands.add(entity, label, Tag),
+  tag: (commands, entity) => commands.add(entity, Tag),
+  untag: (commands, entity) => commands.remove(entity, Tag),
+  unlabel: (commands, entity) => commands.remove(entity, 'Label'),
+  byKey: (commands, _, at) => commands.add(`key ${at % 9}`, A({ value: -at })),
+  despawnByKey: (commands, _, at) => commands.despawn(`key ${at % 4}`),
 };
 
-/** Any other call ends a series, so `interrupted` makes every change go the usual way. */
-function play(walks, { interrupted, linked }) {
+/** With `singly`, each command has a buffer of its own, and so is in no run. */
+function play(rounds, { singly, linked, watched }) {
   const world = createWorld({ components: [A, Label, Tag], id: 1 });
   const log = [];
-  const entities = world.spawnBatch(Array.from({ length: 60 }, (_, value) => A({ value })));
+  const entities = world.spawnBatch(Array.from({ length: 300 }, (_, value) => A({ value })));
+  for (let at = 0; at < 8; at++) world.set({ id: `key ${at}`, components: { A: { value: at } } });
   for (let at = 0; linked && at < 20; at += 2) world.setParent(entities[at + 1], entities[at]);
-  world.view(A, Tag).onEnter((entity) => log.push('enter', entity));
-  world.view(A).onExit((entity, { value }) => log.push('exit', entity, value));
-  for (const phases of walks) {
-    let visited = 0;
-    world.view(A).each((entity) => {
-      const { change, every, twice } = phases[Math.floor(visited++ / 25) % phases.length];
-      for (let left = visited % every === 0 ? 1 + twice : 0; left > 0 && visited < 200; left--) {
-        log.push(CHANGES[change](world, entity));
-        if (interrupted) world.alive(entity);
+  if (watched) world.view(A).onExit((entity, { value }) => log.push('exit', entity, value));
+  for (const phases of rounds) {
+    const buffers = [world.commands()];
+    [...world.view(A)].slice(0, 400).forEach((entity, at) => {
+      const { change, every, twice } = phases[Math.floor(at / 190) % phases.length];
+      for (let left = at % every === 0 ? 1 + twice : 0; left > 0; left--) {
+        if (singly) buffers.push(world.commands());
+        log.push(CHANGES[change](buffers.at(-1), entity, at));
       }
     });
-    world.view().each((entity) => log.push(entity, world.get(entity, A), world.get(entity, Label)));
+    const failures = [];
+    for (const buffer of buffers) {
+      try {
+        buffer.apply();
+      } catch (error) {
+        failures.push(error.message);
+      }
+    }
+    log.push(failures[0], world.checksum(), [...world.view()]);
   }
-  log.push(world.spawn());
   world.dispose();
   return log;
 }
 
-test('a series gives the handles, row order, results and notices of single calls', () => {
+test('a buffer gives the handles, row order, failures and notices of single commands', () => {
   const phase = fc.record({
     change: fc.constantFrom(...Object.keys(CHANGES)),
     every: fc.constantFrom(1, 1, 1, 2, 7),
     twice: fc.constantFrom(0, 0, 0, 1),
   });
-  const walks = fc.array(fc.array(phase, { minLength: 1, maxLength: 2 }), { maxLength: 8 });
-  const same = fc.property(walks, fc.boolean(), (chosen, linked) => {
-    assert.deepEqual(play(chosen, { linked }), play(chosen, { linked, interrupted: true }));
+  const rounds = fc.array(fc.array(phase, { minLength: 1, maxLength: 2 }), { maxLength: 5 });
+  const options = fc.record({ linked: fc.boolean(), watched: fc.boolean() });
+  const same = fc.property(rounds, options, (chosen, given) => {
+    assert.deepEqual(play(chosen, given), play(chosen, { ...given, singly: true }));
   });
-  fc.assert(same, { seed: 1, numRuns: 150 });
+  fc.assert(same, { seed: 1, numRuns: 50 });
 });
 
-test('a series refuses stale and foreign handles', () => {
+test('a walk refuses stale and foreign handles', () => {
   const world = createWorld();
   const foreign = createWorld().spawn(A);
   const stale = world.spawn(A);
@@ -72,7 +82,7 @@ test('a series refuses stale and foreign handles', () => {
   assert.equal(world.count(Tag), 40);
 });
 
-test('a series of spawns that meets maxBytes keeps the first of them', () => {
+test('a run of spawns that meets maxBytes keeps the first of them', () => {
   const Wide = component('Wide', t.array(t.f64, 64));
   const world = createWorld({ maxBytes: 1_500_000 });
   const handles = [];

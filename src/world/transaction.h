@@ -1,0 +1,17 @@
+// A stream that applies entirely or not at all: all is checked and reserved before anything
+// changes.
+//
+// It holds spawns, edits and sets. stoa_submit_all() takes both steps; a caller that also inserts
+// columns takes them itself, so that one room serves both.
+#ifndef STOA_TRANSACTION_H
+#define STOA_TRANSACTION_H
+
+#include "world/room.h"
+
+// Checks the commands, and reserves or promises all that they need.
+stoa_status stoa_transaction_plan(stoa_world *world, stoa_room *room, void *stream, uint32_t size);
+
+// Applies or queues them, once the room has been made.
+void stoa_transaction_commit(stoa_world *world, void *stream, uint32_t size);
+
+#endif

@@ -11,7 +11,16 @@ const { values: flags } = parseArgs({
   options: { 'skip-types': { type: 'boolean' }, 'install-hook': { type: 'boolean' } },
 });
 
+/** Before version 11, `npm pack --ignore-scripts` runs `prepare` all the same. */
+function isUnwanted() {
+  const { npm_command: command, npm_config_ignore_scripts: ignoreScripts } = process.env;
+  return command === 'pack' && ignoreScripts === 'true';
+}
+
 await main(async () => {
+  if (isUnwanted()) {
+    return;
+  }
   const forDevelopment = !flags['install-hook'];
   await setUp({ maySudo: forDevelopment });
   await buildWasm({ forDevelopment });

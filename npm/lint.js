@@ -1,11 +1,13 @@
 // The formatters and linters, each over every file that it understands.
 import { readFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { CJSON_FOLDER } from './cjson.js';
 import { compile } from './cmake.js';
-import { Failure, findFiles, ROOT, run, runPackage } from './shell.js';
+import { Failure, findFiles, inParallel, ROOT, run, runPackage } from './shell.js';
 import { WASM_TREE } from './wasm.js';
+
+/** Several run at once, so each speaks only through its failure. */
+const QUIET = { quiet: true };
 
 /** @param {RegExp} pattern */
 function findSources(pattern) {
@@ -15,23 +17,23 @@ function findSources(pattern) {
 /** @param {{ rewrite: boolean }} options */
 export async function formatC({ rewrite }) {
   const mode = rewrite ? ['-i'] : ['--dry-run', '--Werror'];
-  await run('clang-format', [...mode, ...findSources(/\.[ch]$/)]);
+  await run('clang-format', [...mode, ...findSources(/\.[ch]$/)], QUIET);
 }
 
 /** @param {{ rewrite: boolean }} options */
 export async function formatScripts({ rewrite }) {
   const mode = rewrite ? '--write' : '--check';
-  await runPackage('prettier/bin/prettier.cjs', [mode, '--log-level=warn', '.']);
+  await runPackage('prettier/bin/prettier.cjs', [mode, '--log-level=warn', '.'], QUIET);
 }
 
 /** Needs a build, for the types in bindings/ts/generated. */
 export async function lintScripts() {
-  await runPackage('eslint/bin/eslint.js', ['--max-warnings=0', '.']);
+  await runPackage('eslint/bin/eslint.js', ['--max-warnings=0', '.'], QUIET);
 }
 
 /** Needs a build, for the modules in bindings/ts/generated. */
 export async function lintImports() {
-  await runPackage('dependency-cruiser/bin/dependency-cruise.mjs', ['bindings/ts']);
+  await runPackage('dependency-cruiser/bin/dependency-cruise.mjs', ['bindings/ts'], QUIET);
 }
 
 /**
@@ -55,21 +57,16 @@ export async function lintWasm() {
 
 /** Runs clang-tidy on every C file, one process a core. Needs a configured wasm tree. */
 export async function lintC() {
-  const queue = findSources(/\.c$/);
   /** @type {string[]} */
-  const failed = [];
-  const work = async () => {
-    for (let file = queue.pop(); file !== undefined; file = queue.pop()) {
-      try {
-        await run('clang-tidy', ['--quiet', file, '--', ...tidyFlags(file)], { quiet: true });
-      } catch (error) {
-        console.error(String(error));
-        failed.push(file);
-      }
+  const problems = [];
+  await inParallel(findSources(/\.c$/), async (file) => {
+    try {
+      await run('clang-tidy', ['--quiet', file, '--', ...tidyFlags(file)], QUIET);
+    } catch (error) {
+      problems.push(String(error));
     }
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
-  if (failed.length > 0) {
-    throw new Failure(`clang-tidy found problems in ${failed.join(', ')}`);
+  });
+  if (problems.length > 0) {
+    throw new Failure(problems.join('\n'));
   }
 }

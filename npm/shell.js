@@ -1,6 +1,7 @@
 // Finds and runs programs for the other scripts, and reports their failures in one line.
 import { spawn } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -82,9 +83,26 @@ export function run(program, args, { cwd = ROOT, env = {}, quiet = false } = {})
  * an older `node` on PATH.
  * @param {string} script
  * @param {string[]} args
+ * @param {{ quiet?: boolean }} [options]
  */
-export function runPackage(script, args) {
-  return run(process.execPath, [join('node_modules', script), ...args]);
+export function runPackage(script, args, options) {
+  return run(process.execPath, [join('node_modules', script), ...args], options);
+}
+
+/**
+ * Works through the items in order, on as many at a time as there are cores.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => Promise<void>} work
+ */
+export async function inParallel(items, work) {
+  const remaining = items.values();
+  async function takeTurns() {
+    for (const item of remaining) {
+      await work(item);
+    }
+  }
+  await Promise.all(Array.from({ length: availableParallelism() }, takeTurns));
 }
 
 /**

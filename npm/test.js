@@ -1,107 +1,149 @@
 // Sets up, builds, and runs every check, or only those named: `npm test -- core node`.
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { browserTools, installBrowser } from './browser.js';
 import { compile, configure } from './cmake.js';
 import { formatC, formatScripts, lintC, lintImports, lintScripts, lintWasm } from './lint.js';
 import { setUp } from './setup.js';
-import { Failure, findFiles, main, run, runPackage } from './shell.js';
+import { Failure, findFiles, inParallel, main, run, runPackage } from './shell.js';
 import { TOOLS } from './tools.js';
 
-/** @typedef {{ tools: import('./tools.js').Tool[], steps: (() => Promise<unknown>)[] }} Check */
+/**
+ * Steps run side by side, so none may write what another reads. With `quiet`, a step returns its
+ * report instead of printing it.
+ * @typedef {(options: { quiet: boolean }) => Promise<string | void>} Step
+ */
+
+/**
+ * @typedef {object} Check
+ * @property {import('./tools.js').Tool[]} [tools]
+ * @property {boolean} [needsBrowser]
+ * @property {Record<string, Step>} steps
+ */
 
 const NATIVE_TREE = 'build/native';
 
-async function testCore() {
+/** @type {Step} */
+async function testCore({ quiet }) {
   const options = ['-DSTOA_TESTS=ON', '-DSTOA_SANITIZE=ON', '-DSTOA_WERROR=ON'];
   await configure(NATIVE_TREE, { options: ['-DCMAKE_BUILD_TYPE=Debug', ...options] });
   await compile(NATIVE_TREE, ['all']);
   const flags = ['--output-on-failure', '--no-tests=error', '--parallel', '2', '--timeout', '120'];
-  await run('ctest', flags, { cwd: NATIVE_TREE, env: { UBSAN_OPTIONS: 'print_stacktrace=1' } });
+  const env = { UBSAN_OPTIONS: 'print_stacktrace=1' };
+  return run('ctest', flags, { cwd: NATIVE_TREE, env, quiet });
 }
 
 /**
  * A step that runs the test files below some folders of tests/.
- * @param {...string} folders
+ * @param {string[]} folders
+ * @param {number} filesAtOnce
+ * @returns {Step}
  */
-function nodeTests(...folders) {
-  return async () => {
+function nodeTests(folders, filesAtOnce = availableParallelism()) {
+  return async ({ quiet }) => {
     const files = folders.flatMap((folder) => findFiles(join('tests', folder), /\.test\.js$/));
     if (files.length === 0) {
       throw new Failure(`There are no tests in tests/${folders[0]}.`);
     }
-    await run(process.execPath, ['--test', '--test-reporter=spec', ...files]);
+    const flags = ['--test', '--test-reporter=spec', `--test-concurrency=${filesAtOnce}`];
+    return run(process.execPath, [...flags, ...files], { quiet });
   };
 }
 
 /**
  * A step that type-checks a project.
  * @param {string} folder
+ * @returns {Step}
  */
 function typeCheck(folder) {
-  return () => runPackage('typescript/bin/tsc', ['--project', folder]);
+  return (options) => runPackage('typescript/bin/tsc', ['--project', folder], options);
 }
 
-/** @type {Record<string, Check>} */
+/**
+ * The long steps that cannot be shared between cores come first, so that none is left to end alone.
+ * @type {Record<string, Check>}
+ */
 const CHECKS = {
+  // Each file starts a browser, which is itself several busy processes.
+  browser: { needsBrowser: true, steps: { tests: nodeTests(['browser'], 1) } },
+  package: { tools: [TOOLS.git], needsBrowser: true, steps: { tests: nodeTests(['package']) } },
+  node: { steps: { tests: nodeTests(['node', 'bench', 'docs']) } },
+  core: { tools: [TOOLS.compiler], steps: { tests: testCore } },
+  examples: { tools: [TOOLS.compiler], steps: { tests: nodeTests(['examples']) } },
+  types: { steps: { tests: typeCheck('tests/types') } },
   lint: {
     tools: [TOOLS.clangFormat, TOOLS.clangTidy],
-    steps: [
-      () => formatC({ rewrite: false }),
-      () => formatScripts({ rewrite: false }),
-      lintWasm,
-      lintC,
-      lintScripts,
-      lintImports,
-      typeCheck('.'),
-      typeCheck('web/demos'),
-    ],
+    steps: {
+      ESLint: lintScripts,
+      'clang-tidy': lintC,
+      'types of the scripts': typeCheck('.'),
+      Prettier: () => formatScripts({ rewrite: false }),
+      'types of the demos': typeCheck('web/demos'),
+      'wasm warnings': lintWasm,
+      imports: lintImports,
+      'clang-format': () => formatC({ rewrite: false }),
+    },
   },
-  core: { tools: [TOOLS.compiler], steps: [testCore] },
-  node: { tools: [], steps: [nodeTests('node', 'bench', 'docs')] },
-  examples: { tools: [TOOLS.compiler], steps: [nodeTests('examples')] },
-  types: { tools: [], steps: [typeCheck('tests/types')] },
-  package: { tools: [TOOLS.git, ...browserTools()], steps: [installBrowser, nodeTests('package')] },
-  browser: { tools: browserTools(), steps: [installBrowser, nodeTests('browser')] },
 };
 
 /**
- * Runs all the steps of a check, so that one run shows every problem.
- * @param {string} name
+ * Runs a step, and prints its report and its outcome together.
+ * @param {string} title
+ * @param {Step} step
+ * @param {{ quiet: boolean }} options
  * @returns {Promise<boolean>} whether it passed
  */
-async function runCheck(name) {
-  console.log(`\n== ${name}`);
+async function runStep(title, step, options) {
+  console.log(`== ${title} started`);
   const start = performance.now();
   let passed = true;
-  for (const step of CHECKS[name].steps) {
-    await step().catch((error) => {
-      console.error(error instanceof Failure ? error.message : error);
-      passed = false;
-    });
+  try {
+    process.stdout.write((await step(options)) ?? '');
+  } catch (error) {
+    console.log(error instanceof Failure ? error.message : error);
+    passed = false;
   }
   const seconds = Math.round((performance.now() - start) / 1000);
-  console.log(`== ${name} ${passed ? 'passed' : 'FAILED'} in ${seconds} s`);
+  console.log(`== ${title} ${passed ? 'passed' : 'FAILED'} in ${seconds} s`);
   return passed;
+}
+
+/**
+ * Installs and builds all that the checks share, before any of them starts.
+ * @param {string[]} names
+ */
+async function prepare(names) {
+  const needsBrowser = names.some((name) => CHECKS[name].needsBrowser);
+  const tools = names.flatMap((name) => CHECKS[name].tools ?? []);
+  await setUp({ tools: needsBrowser ? [...tools, ...browserTools()] : tools });
+  if (needsBrowser) {
+    await installBrowser();
+  }
+  if (names.some((name) => name !== 'core')) {
+    await run(process.execPath, ['npm/build.js']);
+  }
 }
 
 await main(async () => {
   const all = Object.keys(CHECKS);
-  const names = process.argv.length > 2 ? process.argv.slice(2) : all;
+  const names = process.argv.length > 2 ? [...new Set(process.argv.slice(2))] : all;
   const unknown = names.find((name) => !all.includes(name));
   if (unknown !== undefined) {
     throw new Failure(`There is no check called "${unknown}". Choose from: ${all.join(', ')}.`);
   }
+  await prepare(names);
 
-  await setUp({ tools: names.flatMap((name) => CHECKS[name].tools) });
-  if (names.some((name) => name !== 'core')) {
-    await run(process.execPath, ['npm/build.js']);
-  }
+  const steps = names.flatMap((name) =>
+    Object.entries(CHECKS[name].steps).map(([part, step]) => ({ title: `${name}: ${part}`, step })),
+  );
+  // A failure stops nothing, so that one run shows every problem.
+  /** @type {string[]} */
   const failed = [];
-  for (const name of names) {
-    if (!(await runCheck(name))) {
-      failed.push(name);
+  await inParallel(steps, async ({ title, step }) => {
+    if (!(await runStep(title, step, { quiet: steps.length > 1 }))) {
+      failed.push(title);
     }
-  }
+  });
   if (failed.length > 0) {
     throw new Failure(`\nFailed: ${failed.join(', ')}`);
   }

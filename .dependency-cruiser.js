@@ -34,13 +34,7 @@ function importsNothingAbove(layer, height) {
 export default {
   forbidden: [
     ...LAYERS.map(importsNothingAbove),
-    {
-      name: 'no-circles',
-      severity: 'error',
-      from: {},
-      // Excepted: the world's state owns a series, which stages its parts through that state.
-      to: { circular: true, viaOnly: { pathNot: '^bindings/ts/state/series\\.ts$' } },
-    },
+    { name: 'no-circles', severity: 'error', from: {}, to: { circular: true } },
     // An import that is not followed could hide either fault.
     { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],

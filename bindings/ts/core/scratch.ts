@@ -12,6 +12,7 @@ interface Owner extends Heap {
   readonly checked: CheckedExports;
   readonly result: number;
   makeRoom(): boolean;
+  retries(status: number): boolean;
 }
 
 /**

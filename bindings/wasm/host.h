@@ -4,7 +4,7 @@
 
 #include "stoa.h"
 
-#include "document/print_value.h"
+#include "document/write/values.h"
 #include "kernel/calculator.h"
 #include "world/move.h"
 #include "world/numbers.h"

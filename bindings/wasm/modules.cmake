@@ -52,11 +52,13 @@ add_core_module(stoa_validating -O1 -g2 -DSTOA_VALIDATE)
 
 # Adds options for the sources of stoa.wasm that match any of the remaining arguments.
 function(optimise options)
-    list(JOIN ARGN "|" pattern)
-    set(sources ${core_sources} ${host_sources})
-    list(FILTER sources INCLUDE REGEX "/(${pattern})\\.c$")
-    set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS
-        "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,stoa>:${options}>")
+    # One at a time, since CMake allows a regular expression only nine groups.
+    foreach(pattern IN LISTS ARGN)
+        set(sources ${core_sources} ${host_sources})
+        list(FILTER sources INCLUDE REGEX "/${pattern}\\.c$")
+        set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS
+            "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,stoa>:${options}>")
+    endforeach()
 endfunction()
 
 # Every user downloads the module, so it is built for size. But code that runs for each entity or
@@ -66,8 +68,8 @@ optimise("-Os;-finline-functions"
     "world/(checks|despawn|insert|inspect|matrices|move|numbers|patch|queue|room|singletons)"
     "world/(submit|transaction|views|walk)" "schedule/events"
     "kernel/run" "snapshot/(checksum|read|restore)" "wasm/(exports|host)"
-    "document/(arena|arrivals|compact|decode|digits|print_value|printer|scanner|template|tree)"
-    "document/(values|writer)")
+    "document/json/(arena|compact|digits|printer|scanner|tree)" "document/read/document"
+    "document/decode/(load|values)" "document/spawn/template" "document/write/(values|writer)")
 
 add_executable(describe bindings/wasm/describe.c)
 

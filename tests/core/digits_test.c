@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/number.h"
 #include "check.h"
-#include "document/digits.h"
+#include "document/json/digits.h"
 
 #include <math.h>
 #include <stdbool.h>

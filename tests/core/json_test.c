@@ -1,7 +1,7 @@
 // What the reader of documents accepts, what it refuses, and how it reads numbers.
 #include "base/number.h"
 #include "check.h"
-#include "document/compact.h"
+#include "document/json/compact.h"
 
 #include <string.h>
 

@@ -42,6 +42,13 @@ static void take_prefab(attempt *test) {
                                 &test->decoded));
 }
 
+// One entity, with a list that has to be searched for references on the first spawn.
+static void take_plain_prefab(attempt *test) {
+    static const char text[] = "{\"components\":{\"Sample\":{\"friends\":[0]}}}";
+    CHECK_OK(stoa_decode_prefab(test->world, &(stoa_source){NULL, text, sizeof text - 1}, NULL,
+                                &test->decoded));
+}
+
 static void move_on(attempt *test) {
     stoa_entity copy;
     CHECK_OK(stoa_clone(test->world, test->site.tent, true, &copy));
@@ -228,6 +235,7 @@ static void documents_apply_whole_or_not_at_all(void) {
         {"compose prefab", compose_prefab, take_prefab, false},
         {"instantiate", instantiate, take_template, true},
         {"spawn prefab", spawn_prefab, take_prefab, true},
+        {"spawn plain prefab", spawn_prefab, take_plain_prefab, true},
         {"load", load, take_save, false},
         {"save", save, NULL, false},
         {"export scene", export_scene, NULL, false},

@@ -49,17 +49,17 @@ function winnerOf(rivals: readonly unknown[]): Part | undefined {
 
 /** Checks a bundle, and keeps one part for each component as `spawn` would. */
 export function mergeParts(bundle: readonly unknown[]): HeldPart[] {
-  const byName = new Map<string, unknown[]>();
+  const byName = new Map<string, unknown>();
   for (const part of flatten(bundle)) {
     const name = nameOf(part);
-    if (!byName.has(name)) byName.set(name, []);
-    byName.get(name)?.push(part);
+    const earlier = byName.get(name);
+    const winner = earlier === undefined ? part : winnerOf([earlier, part]);
+    // Of two bare ones, a descriptor says more than a name.
+    byName.set(name, winner ?? (typeof earlier === 'string' ? part : earlier));
   }
-  return Array.from(byName, ([name, rivals]) => {
-    const winner = rivals.length > 1 ? winnerOf(rivals) : rivals[0];
-    if (winner instanceof Part) return winner as Part;
-    const bare = rivals.map(definitionOf).find((definition) => definition !== undefined);
-    return bare === undefined ? name : new Part(bare, bare.node.initial);
+  return [...byName.values()].map((part) => {
+    const bare = definitionOf(part);
+    return bare === undefined ? (part as HeldPart) : new Part(bare, bare.node.initial);
   });
 }
 

@@ -1,0 +1,151 @@
+// Resolves the names of components in files, the other engine's names for the built-ins included.
+#include "document/decode/decoder.h"
+
+#include "base/copy.h"
+#include "base/unicode.h"
+#include "schema/heap.h"
+
+// A name's meaning is its component plus one, with or without the first of these; or the second.
+enum {
+    MEANS_FOREIGN = 1 << 16,
+    MEANS_NOTHING = 1 << 17
+};
+
+static const char *const FOREIGN_NAMES[STOA_BUILT_IN_COUNT] = {
+    [STOA_NAME] = "ecs.Name",
+    [STOA_TRANSFORM] = "gfx.Transform",
+    [STOA_TRANSFORM2] = "gfx.Transform2",
+};
+
+stoa_decoder stoa_decoder_of(stoa_schema *schema, const stoa_decode_options *options) {
+    return (stoa_decoder){.schema = schema,
+                          .options = options ? *options : (stoa_decode_options){0}};
+}
+
+void stoa_decoder_free(stoa_decoder *decoder) {
+    STOA_FREE(decoder->schema->context, decoder->parts);
+    STOA_FREE(decoder->schema->context, decoder->versions.by_component);
+    stoa_names_free(decoder->schema, &decoder->meanings);
+    stoa_names_free(decoder->schema, &decoder->unknown);
+}
+
+static stoa_status learn_meaning(stoa_decoder *decoder, stoa_ref name, uint32_t *meaning) {
+    stoa_schema *schema = decoder->schema;
+    const char *text = stoa_text_of(schema, name);
+    stoa_component component;
+    STOA_TRY(stoa_component_named(decoder->document, name, &component));
+    *meaning = component != STOA_NO_COMPONENT ? component + 1 : MEANS_NOTHING;
+    for (uint32_t at = 0; *meaning == MEANS_NOTHING && at < STOA_BUILT_IN_COUNT; at++) {
+        if (strcmp(text, FOREIGN_NAMES[at]) == 0) {
+            *meaning = (at + 1) | MEANS_FOREIGN;
+        }
+    }
+    if (*meaning == MEANS_NOTHING) {
+        STOA_TRY(stoa_names_add(schema, &decoder->unknown, name, 1));
+    }
+    return stoa_names_add(schema, &decoder->meanings, name, *meaning);
+}
+
+// Makes `count` floats that are all zero take their defaults.
+static void default_if_zero(const stoa_type_info *layout, uint8_t *value, size_t offset,
+                            uint32_t count) {
+    float numbers[4];
+    memcpy(numbers, value + offset, count * sizeof(float));
+    for (uint32_t at = 0; at < count; at++) {
+        if (numbers[at] != 0) {
+            return;
+        }
+    }
+    memcpy(value + offset, layout->defaults + offset, count * sizeof(float));
+}
+
+// There a name is a record of one field, "Text".
+static stoa_status decode_foreign_name(stoa_decoder *decoder, const stoa_path *path,
+                                       uint8_t *value) {
+    for (const cJSON *field = path->node->child; field; field = field->next) {
+        if (strlen(field->string) == 4 && stoa_equal_ignoring_case(field->string, "Text", 4)) {
+            STOA_TRY(stoa_decode_value(decoder, STOA_STRING, &(stoa_path){.node = field}, value));
+        } else if (!decoder->options.skip_unknown) {
+            return stoa_mismatch(decoder, &(stoa_path){path, field, 0},
+                                 "is not a field: there is only \"Text\". Correct it, or pass "
+                                 "skipUnknown.");
+        }
+    }
+    return STOA_OK;
+}
+
+static stoa_status decode_foreign(stoa_decoder *decoder, const stoa_component_info *info,
+                                  const stoa_path *path, uint8_t *value) {
+    if (decoder->component == STOA_NAME && path->node->type == cJSON_Object) {
+        return decode_foreign_name(decoder, path, value);
+    }
+    STOA_TRY(stoa_decode_value(decoder, info->type, path, value));
+    if (decoder->component == STOA_TRANSFORM) {
+        default_if_zero(info->layout, value, offsetof(stoa_transform, rotation), 4);
+        default_if_zero(info->layout, value, offsetof(stoa_transform, scale), 3);
+    } else if (decoder->component == STOA_TRANSFORM2) {
+        default_if_zero(info->layout, value, offsetof(stoa_transform2, scale), 2);
+    }
+    return STOA_OK;
+}
+
+static stoa_status decode_component(stoa_decoder *decoder, const cJSON *node) {
+    stoa_ref name;
+    STOA_TRY(stoa_document_intern_string(decoder->document, STOA_STRING, node->string, &name));
+    uint32_t meaning = stoa_names_find(&decoder->meanings, name);
+    if (meaning == 0) {
+        STOA_TRY(learn_meaning(decoder, name, &meaning));
+    }
+    if (meaning == MEANS_NOTHING) {
+        return STOA_OK;
+    }
+    decoder->component = (meaning & ~(uint32_t)MEANS_FOREIGN) - 1;
+    decoder->component_name = node->string;
+    const stoa_component_info *info = stoa_component_of(decoder->schema, decoder->component);
+    STOA_TRY(stoa_versions_check(&decoder->versions, decoder->document, decoder->component,
+                                 decoder->options.migrated));
+    uint8_t *value = stoa_arena_take(&decoder->document->arena, info->layout->size);
+    if (!value) {
+        return STOA_ERROR_LIMIT;
+    }
+    stoa_copy_value(value, info->layout->defaults, info->layout->size);
+    stoa_path path = {.node = node};
+    STOA_TRY(meaning & MEANS_FOREIGN ? decode_foreign(decoder, info, &path, value)
+                                     : stoa_decode_value(decoder, info->type, &path, value));
+    uint32_t before = decoder->parts.count;
+    STOA_TRY(
+        stoa_part_list_put(decoder->schema->context, &decoder->parts, decoder->component, value));
+    if (decoder->parts.count == before) {
+        return stoa_mismatch(decoder, &path,
+                             "is \"%.100s\", which is also here under another name. Keep one.",
+                             info->name);
+    }
+    return STOA_OK;
+}
+
+stoa_status stoa_decode_components(stoa_decoder *decoder, stoa_span components) {
+    stoa_document_forget(decoder->document);
+    decoder->parts.count = 0;
+    if (components.size == 0) {
+        return STOA_OK;
+    }
+    cJSON *tree;
+    STOA_TRY(stoa_tree_build(&decoder->document->arena, components.text, components.size, &tree));
+    for (const cJSON *node = tree->child; node; node = node->next) {
+        STOA_TRY(decode_component(decoder, node));
+    }
+    return STOA_OK;
+}
+
+stoa_status stoa_decoder_check_known(stoa_decoder *decoder, const char *label) {
+    if (decoder->options.skip_unknown || decoder->unknown.refs.count == 0) {
+        return STOA_OK;
+    }
+    char names[256];
+    stoa_names_describe(decoder->schema, &decoder->unknown, names, sizeof names);
+    stoa_record_failure(decoder->schema->context, STOA_ERROR_UNKNOWN_COMPONENT,
+                        "%.200s uses components that this world does not have: %s. Register them, "
+                        "or pass skipUnknown.",
+                        label, names);
+    return stoa_names_blame(decoder->schema, &decoder->unknown);
+}

@@ -1,0 +1,55 @@
+// Decodes the "components" of a document's entities into the parts of one world.
+#ifndef STOA_DECODER_H
+#define STOA_DECODER_H
+
+#include "document/decode/versions.h"
+#include "document/json/tree.h"
+#include "document/spawn/template.h"
+
+// One decoder may serve several documents in turn.
+typedef struct stoa_decoder {
+    stoa_schema *schema;
+    stoa_decode_options options;
+    stoa_names meanings; // of the component names met so far
+    stoa_names unknown;
+
+    stoa_document *document;
+    stoa_versions versions;
+    const stoa_entity *handles; // of its entities, by number less one; NULL for template handles
+    stoa_part_list parts;       // of the latest entity
+
+    // The component being decoded, and its name in the file, for messages.
+    stoa_component component;
+    const char *component_name;
+} stoa_decoder;
+
+// `options` may be NULL.
+stoa_decoder stoa_decoder_of(stoa_schema *schema, const stoa_decode_options *options);
+void stoa_decoder_free(stoa_decoder *decoder);
+
+// Replaces `parts`, whose values last until the next call. Unknown components are only noted.
+stoa_status stoa_decode_components(stoa_decoder *decoder, stoa_span components);
+
+// Fails with the names of all the unknown components, if there were any that may not be skipped.
+stoa_status stoa_decoder_check_known(stoa_decoder *decoder, const char *label);
+
+// A node, and the way to it from the component.
+typedef struct stoa_path {
+    const struct stoa_path *outer; // NULL for the component itself
+    const cJSON *node;
+    uint32_t index; // in an array
+} stoa_path;
+
+// Overwrites the parts of `value` that the node gives. Start it from the type's defaults.
+stoa_status stoa_decode_value(stoa_decoder *decoder, stoa_type type, const stoa_path *path,
+                              uint8_t *value);
+
+// These record a STOA_ERROR_SHAPE that says where a value is wrong and why, and return it.
+STOA_COLD stoa_status stoa_mismatch(const stoa_decoder *decoder, const stoa_path *path,
+                                    const char *format, ...) __attribute__((format(printf, 3, 4)));
+STOA_COLD stoa_status stoa_mismatch_type(const stoa_decoder *decoder, const stoa_path *path,
+                                         stoa_type expected);
+STOA_COLD stoa_status stoa_mismatch_field(const stoa_decoder *decoder, const stoa_path *path,
+                                          const stoa_type_info *record);
+
+#endif

@@ -6,6 +6,9 @@ import { declareBinary, readModule } from './wasm.js';
 
 const ENTRY_POINTS = ['index', 'ambient'];
 
+/** Where tsc writes, and finds its last output when little has changed. */
+const ALL_DECLARATIONS = 'build/types';
+
 /** CommonJS is only for loaders that cannot `require` an ES module, such as Node before 20.19. */
 const FORMATS = /** @type {const} */ ([
   { format: 'esm', extension: '.js', declarations: '.d.ts' },
@@ -80,21 +83,18 @@ export async function bundle(folder, target) {
 }
 
 /**
- * Removes the declarations that these do not import, directly or not.
- * @param {string[]} entries
+ * Copies to dist/types the declarations of these modules, and all that they import.
+ * @param {string[]} modules
  */
-async function removeUnreachable(entries) {
+async function copyDeclarations(modules) {
   const { default: typescript } = await import('typescript');
-  const reached = new Set(entries);
+  const reached = new Set(modules.map((name) => `${name}.d.ts`));
   for (const file of reached) {
-    const { importedFiles } = typescript.preProcessFile(fs.readFileSync(join(ROOT, file), 'utf8'));
+    const source = join(ROOT, ALL_DECLARATIONS, file);
+    fs.cpSync(source, join(ROOT, 'dist/types', file));
+    const { importedFiles } = typescript.preProcessFile(fs.readFileSync(source, 'utf8'));
     for (const { fileName } of importedFiles) {
       reached.add(join(dirname(file), fileName.replace(/\.js$/, '.d.ts')));
-    }
-  }
-  for (const file of findFiles('dist/types', /\.d\.ts$/)) {
-    if (!reached.has(file)) {
-      fs.rmSync(join(ROOT, file));
     }
   }
 }
@@ -105,20 +105,17 @@ async function removeUnreachable(entries) {
  * can import.
  */
 export async function emitDeclarations() {
-  fs.rmSync(join(ROOT, 'dist/types'), { recursive: true, force: true });
   await runPackage('typescript/bin/tsc', ['--project', 'bindings/ts']);
+  fs.rmSync(join(ROOT, 'dist/types'), { recursive: true, force: true });
+  await copyDeclarations(['host', ...ENTRY_POINTS]);
   fs.writeFileSync(join(ROOT, 'dist/types/package.json'), '{ "type": "commonjs" }\n');
 
-  const entries = [];
   for (const name of ENTRY_POINTS) {
     const text = `import './types/host.js';\nexport * from './types/${name}.js';\n`;
     for (const { declarations } of FORMATS) {
-      const file = join('dist', name + declarations);
-      fs.writeFileSync(join(ROOT, file), text);
-      entries.push(file);
+      fs.writeFileSync(join(ROOT, 'dist', name + declarations), text);
     }
   }
-  await removeUnreachable(entries);
 
   // Hosts that import wasm, such as edge runtimes, give the compiled module.
   const core = "import './types/host.js';\ndeclare const core: WebAssembly.Module;\n";

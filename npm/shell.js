@@ -72,7 +72,7 @@ export function run(program, args, { cwd = ROOT, env = {}, quiet = false } = {})
         resolve(output);
         return;
       }
-      const command = [program, ...args.slice(0, 3)].join(' ');
+      const command = [program, ...args.slice(0, 4)].join(' ');
       reject(new Failure(`${output}Failed (${signal ?? status}): ${command}`));
     });
   });
@@ -86,7 +86,9 @@ export function run(program, args, { cwd = ROOT, env = {}, quiet = false } = {})
  * @param {{ quiet?: boolean }} [options]
  */
 export function runPackage(script, args, options) {
-  return run(process.execPath, [join('node_modules', script), ...args], options);
+  // Compilers and linters make much short-lived garbage, and are quicker with more room for it.
+  const engine = '--max-semi-space-size=128';
+  return run(process.execPath, [engine, join('node_modules', script), ...args], options);
 }
 
 /**

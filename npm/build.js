@@ -3,7 +3,7 @@
 //   --install-hook   for npm's `prepare`: never call sudo, and build only what is published
 import { parseArgs } from 'node:util';
 import { bundle, emitDeclarations } from './bundle.js';
-import { setUp } from './setup.js';
+import { installPackages, setUpC } from './setup.js';
 import { main } from './shell.js';
 import { buildWasm } from './wasm.js';
 
@@ -22,7 +22,8 @@ await main(async () => {
     return;
   }
   const forDevelopment = !flags['install-hook'];
-  await setUp({ maySudo: forDevelopment });
+  await setUpC({ maySudo: forDevelopment });
+  await installPackages();
   await buildWasm({ forDevelopment });
   await bundle('dist', 'stoa');
   if (forDevelopment) {

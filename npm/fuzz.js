@@ -1,7 +1,7 @@
 // Builds the fuzz targets with Clang and runs them side by side: `npm run fuzz -- 60 save diff`.
 import { join } from 'node:path';
 import { compile, configure } from './cmake.js';
-import { setUp } from './setup.js';
+import { setUpC } from './setup.js';
 import { Failure, findProgram, main, ROOT, run } from './shell.js';
 
 const TREE = 'build/fuzz';
@@ -36,7 +36,7 @@ await main(async () => {
   if (!findProgram('clang')) {
     throw new Failure('Fuzzing needs Clang and its sanitizer runtime. Install them first.');
   }
-  await setUp({ tools: [] });
+  await setUpC();
   const options = ['-DCMAKE_C_COMPILER=clang', '-DCMAKE_BUILD_TYPE=RelWithDebInfo'];
   await configure(TREE, { options: [...options, '-DSTOA_FUZZ=ON'] });
   await compile(TREE, ['all']);

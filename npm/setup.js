@@ -29,16 +29,15 @@ export async function installPackages() {
 }
 
 /**
- * Installs whatever the build lacks, and says so. With nothing missing it starts no program.
+ * Installs whatever compiling the C lacks, and says so. With nothing missing it starts no program.
  * @param {{ tools?: import('./tools.js').Tool[], maySudo?: boolean }} [options] `tools` are
  *   installed along with the build's own
  */
-export async function setUp({ tools = [], maySudo = true } = {}) {
+export async function setUpC({ tools = [], maySudo = true } = {}) {
   const fetching = needsCjson();
   const buildTools = [TOOLS.cmake, TOOLS.builder, TOOLS.emscripten];
   const fetchTools = fetching ? [TOOLS.sourceUnpacker] : [];
   await installTools([...buildTools, ...fetchTools, ...tools], maySudo);
-  await installPackages();
   if (fetching) {
     await fetchCjson();
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { browserTools, installBrowser } from './browser.js';
 import { compile, configure } from './cmake.js';
 import { formatC, formatScripts, lintC, lintImports, lintScripts, lintWasm } from './lint.js';
-import { setUp } from './setup.js';
+import { setUpC } from './setup.js';
 import { Failure, findFiles, inParallel, main, run, runPackage } from './shell.js';
 import { TOOLS } from './tools.js';
 
@@ -18,6 +18,7 @@ import { TOOLS } from './tools.js';
  * @typedef {object} Check
  * @property {import('./tools.js').Tool[]} [tools]
  * @property {boolean} [needsBrowser]
+ * @property {boolean} [isNative] whether it can do without the npm packages and the build
  * @property {Record<string, Step>} steps
  */
 
@@ -68,7 +69,7 @@ const CHECKS = {
   browser: { needsBrowser: true, steps: { tests: nodeTests(['browser'], 1) } },
   package: { tools: [TOOLS.git], needsBrowser: true, steps: { tests: nodeTests(['package']) } },
   node: { steps: { tests: nodeTests(['node', 'bench', 'docs']) } },
-  core: { tools: [TOOLS.compiler], steps: { tests: testCore } },
+  core: { tools: [TOOLS.compiler], isNative: true, steps: { tests: testCore } },
   examples: { tools: [TOOLS.compiler], steps: { tests: nodeTests(['examples']) } },
   types: { steps: { tests: typeCheck('tests/types') } },
   lint: {
@@ -109,19 +110,24 @@ async function runStep(title, step, options) {
 }
 
 /**
- * Installs and builds all that the checks share, before any of them starts.
+ * Runs all the steps of some checks, so that one run shows every problem.
  * @param {string[]} names
+ * @param {{ alone: boolean }} options whether nothing else is running
+ * @returns {Promise<string[]>} the titles of the steps that failed
  */
-async function prepare(names) {
-  const needsBrowser = names.some((name) => CHECKS[name].needsBrowser);
-  const tools = names.flatMap((name) => CHECKS[name].tools ?? []);
-  await setUp({ tools: needsBrowser ? [...tools, ...browserTools()] : tools });
-  if (needsBrowser) {
-    await installBrowser();
-  }
-  if (names.some((name) => name !== 'core')) {
-    await run(process.execPath, ['npm/build.js']);
-  }
+async function runChecks(names, { alone }) {
+  const steps = names.flatMap((name) =>
+    Object.entries(CHECKS[name].steps).map(([part, step]) => ({ title: `${name}: ${part}`, step })),
+  );
+  const quiet = !alone || steps.length > 1;
+  /** @type {string[]} */
+  const failed = [];
+  await inParallel(steps, async ({ title, step }) => {
+    if (!(await runStep(title, step, { quiet }))) {
+      failed.push(title);
+    }
+  });
+  return failed;
 }
 
 await main(async () => {
@@ -131,19 +137,21 @@ await main(async () => {
   if (unknown !== undefined) {
     throw new Failure(`There is no check called "${unknown}". Choose from: ${all.join(', ')}.`);
   }
-  await prepare(names);
+  const needsBrowser = names.some((name) => CHECKS[name].needsBrowser);
+  const tools = names.flatMap((name) => CHECKS[name].tools ?? []);
+  await setUpC({ tools: needsBrowser ? [...tools, ...browserTools()] : tools });
 
-  const steps = names.flatMap((name) =>
-    Object.entries(CHECKS[name].steps).map(([part, step]) => ({ title: `${name}: ${part}`, step })),
-  );
-  // A failure stops nothing, so that one run shows every problem.
-  /** @type {string[]} */
-  const failed = [];
-  await inParallel(steps, async ({ title, step }) => {
-    if (!(await runStep(title, step, { quiet: steps.length > 1 }))) {
-      failed.push(title);
-    }
-  });
+  // Installing and building leave a core idle much of the time, which the native checks take.
+  const native = names.filter((name) => CHECKS[name].isNative);
+  const others = names.filter((name) => !CHECKS[name].isNative);
+  const [failed] = await Promise.all([
+    runChecks(native, { alone: others.length === 0 }),
+    others.length > 0 && run(process.execPath, ['npm/build.js']),
+  ]);
+  if (needsBrowser) {
+    await installBrowser();
+  }
+  failed.push(...(await runChecks(others, { alone: true })));
   if (failed.length > 0) {
     throw new Failure(`\nFailed: ${failed.join(', ')}`);
   }

@@ -5,12 +5,12 @@
 #include "document/read/document.h"
 
 // These fill a document's entities and their parents.
-stoa_status stoa_read_scene(stoa_document *document, stoa_span text);
-stoa_status stoa_read_prefab(stoa_document *document, stoa_span text);
-stoa_status stoa_read_save(stoa_document *document, stoa_span text);
+stoa_status stoa_read_scene(stoa_document *scene, stoa_span text);
+stoa_status stoa_read_prefab(stoa_document *prefab, stoa_span text);
+stoa_status stoa_read_save(stoa_document *save, stoa_span text);
 
 // The number of the entity that has an id in a save, or 0.
-uint32_t stoa_find_id(const stoa_document *document, uint64_t id);
+uint32_t stoa_find_id(const stoa_document *save, uint64_t id);
 
 // What an object of a format may hold.
 typedef struct stoa_object_rules {

@@ -1,0 +1,71 @@
+// Work on many tables, for each table; and a walk beside many that are empty.
+
+import { expectEqual } from '../harness/expect.js';
+import { createTables, scaling } from '../harness/scaling.js';
+
+function newView(stoa, count) {
+  const { world, Position } = createTables(stoa, count);
+  const spares = Array.from({ length: 64 }, (_, index) => stoa.component(`Spare${index}`));
+  let made = 0;
+  let size;
+  return {
+    step() {
+      const excluded = [made % 64, (made >> 6) % 64].map((index) => stoa.without(spares[index]));
+      size = world.view(Position, ...excluded).count;
+      made++;
+    },
+    per: count,
+    check: () => expectEqual(size, count, 'the size of the view'),
+  };
+}
+
+/** Times `work(world, Position)` once in each of several fresh worlds. */
+function inFreshWorld(work, check) {
+  return (stoa, count) => {
+    let tables;
+    let result;
+    return {
+      reset() {
+        tables?.world.dispose();
+        tables = createTables(stoa, count);
+      },
+      step: () => (result = work(stoa, tables)),
+      per: count,
+      check: () => expectEqual(check(tables, result), count, 'the number of entities'),
+    };
+  };
+}
+
+const firstSnapshot = inFreshWorld(
+  (_, { world }) => world.snapshot(),
+  ({ world }, snapshot) => {
+    world.clear();
+    world.restore(snapshot);
+    return world.size;
+  },
+);
+
+const viewAdd = inFreshWorld(
+  ({ component }, { world, Position }) => world.view(Position).add(component('Marked')),
+  ({ world }) => world.count('Marked'),
+);
+
+function walkBesideEmpty(stoa, count) {
+  const { world, Position, entities } = createTables(stoa, count + 1);
+  const view = world.view(Position);
+  expectEqual(view.count, count + 1, 'the size of the view');
+  let visits = 0;
+  entities.slice(1).forEach((entity) => world.despawn(entity));
+  const visit = (chunk) => void (visits += chunk.count);
+  return {
+    step: () => view.chunks(visit),
+    check: (steps) => expectEqual(visits, steps, 'the number of visits'),
+  };
+}
+
+export default scaling('The cost for each of 30,000 tables; one walk beside 10,000 empty ones.', {
+  'new view': [30_000, newView],
+  'first snapshot': [30_000, firstSnapshot],
+  'view.add': [30_000, viewAdd],
+  'walk beside empty tables': [10_000, walkBesideEmpty],
+});

@@ -65,8 +65,8 @@ endfunction()
 # each byte is half as fast unless small functions are inlined, which -Oz and Emscripten turn off.
 optimise("-Os;-finline-functions"
     "base/(array|context|hash|index|number)" "schema/value" "(query|storage)/[a-z_]+"
-    "world/(checks|despawn|insert|inspect|matrices|move|numbers|patch|queue|room|singletons)"
-    "world/(submit|transaction|views|walk)" "schedule/events"
+    "world/(checks|despawn|insert|inspect|matrices|move|patch|plain|queue|room|shortcuts)"
+    "world/(command|singletons|submit|transaction|views|walk)" "schedule/events"
     "kernel/run" "snapshot/(checksum|read|restore)" "wasm/(exports|host)"
     "document/json/(arena|compact|digits|printer|scanner|tree)" "document/read/document"
     "document/decode/(load|values)" "document/spawn/template" "document/write/(values|writer)")

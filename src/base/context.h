@@ -29,6 +29,10 @@ typedef struct stoa_context {
 // Keeps a rare path out of the hot function that calls it.
 #define STOA_COLD __attribute__((cold, noinline))
 
+// For the few paths where a call, or the frame that an inlined callee needs, is much of the cost.
+#define STOA_INLINE inline __attribute__((always_inline))
+#define STOA_APART __attribute__((noinline))
+
 void stoa_context_init(stoa_context *context, const stoa_allocator *allocator, size_t max_bytes);
 void stoa_context_free(stoa_context *context);
 

@@ -2,11 +2,13 @@
 #ifndef STOA_COPY_H
 #define STOA_COPY_H
 
+#include "base/context.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-static inline void stoa_copy_cell(void *to, const void *from, uint32_t size) {
+static STOA_INLINE void stoa_copy_cell(void *to, const void *from, uint32_t size) {
     if (size == 4) {
         memcpy(to, from, 4);
     } else if (size == 8) {
@@ -24,6 +26,14 @@ static inline void stoa_copy_cell(void *to, const void *from, uint32_t size) {
 static inline void stoa_copy_words(void *to, const void *from, uint32_t size) {
     for (uint32_t at = 0; at < size; at += 4) {
         memcpy((uint8_t *)to + at, (const uint8_t *)from + at, 4);
+    }
+}
+
+// The same for a multiple of eight.
+static inline void stoa_copy_pairs(uint8_t *to, const uint8_t *from, uint32_t size) {
+    for (uint32_t at = 0; at != size; at += 8) {
+        memcpy(to + at, from + at, 4);
+        memcpy(to + at + 4, from + at + 4, 4);
     }
 }
 

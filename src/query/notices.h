@@ -44,6 +44,15 @@ static inline bool stoa_notices_concern(const stoa_notices *notices, const stoa_
            (from ? from->audience.hash : 0) != (to ? to->audience.hash : 0);
 }
 
+// Whether a move is known to have none, without being measured.
+static inline bool stoa_notices_are_quiet(const stoa_notices *notices, const stoa_table *from,
+                                          const stoa_table *to) {
+    return notices->subscriptions.count == 0 ||
+           ((!from || from->audience.version == notices->version) &&
+            (!to || to->audience.version == notices->version) &&
+            !stoa_notices_concern(notices, from, to));
+}
+
 // Queues the notices for an entity that is about to leave `row` of `from` for `to`, in room that
 // was measured and then reserved in `queue`.
 void stoa_notices_post(stoa_store *store, stoa_notices *notices, stoa_entity entity,

@@ -43,6 +43,7 @@ stoa_status stoa_tracker_watch(stoa_store *store, stoa_tracker *tracker, stoa_co
         watch->change_readers++;
     }
     tracker->watcher_count++;
+    tracker->stream_count += reader != NULL;
     return STOA_OK;
 }
 
@@ -57,6 +58,7 @@ void stoa_tracker_unwatch(stoa_store *store, stoa_tracker *tracker, stoa_compone
     }
     watch->change_readers -= reader == NULL;
     tracker->watcher_count--;
+    tracker->stream_count -= reader != NULL;
     stoa_stream_compact(store, stream);
     // The rows have their stamps already, so this allocates nothing.
     (void)stoa_stamps_track(store, component,

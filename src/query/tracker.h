@@ -20,6 +20,7 @@ typedef struct stoa_tracker {
     STOA_ARRAY(stoa_watch) watches; // by component, as far as the last one watched
     STOA_ARRAY(stoa_shadowed) shadowed;
     uint32_t watcher_count; // 0 lets walks skip all of this
+    uint32_t stream_count;  // how many of those are streams
 } stoa_tracker;
 
 void stoa_tracker_free(stoa_store *store, stoa_tracker *tracker);

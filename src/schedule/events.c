@@ -1,6 +1,7 @@
 // Two lists for each component, swapped when a step begins.
 #include "schedule/events.h"
 
+#include "base/copy.h"
 #include "schema/value.h"
 
 stoa_status stoa_events_add(stoa_store *store, stoa_event_queues *queues, stoa_component component,
@@ -9,7 +10,11 @@ stoa_status stoa_events_add(stoa_store *store, stoa_event_queues *queues, stoa_c
     STOA_TRY(STOA_EXTEND(store->context, *queues, component + 1));
     stoa_event_queue *queue = &queues->items[component];
     stoa_event_list *list = waiting ? &queue->waiting : &queue->current;
-    STOA_TRY(stoa_bytes_append(store->context, &list->values, value, layout->size));
+    STOA_TRY(STOA_RESERVE(store->context, list->values, layout->size));
+    if (layout->size > 0) {
+        stoa_copy_value(list->values.items + list->values.count, value, layout->size);
+        list->values.count += layout->size;
+    }
     stoa_values_retain(store->schema, layout, value, 1);
     list->count++;
     return STOA_OK;

@@ -68,14 +68,20 @@ stoa_status stoa_schedule_sort(stoa_schedule *schedule);
 STOA_COLD stoa_status stoa_schedule_refuse(const stoa_schedule *schedule, stoa_component component,
                                            stoa_access access);
 
-// Fails unless the running system, if any, may do this to a component that exists.
+// Whether the running system, if any, may do this to a component that exists.
+static inline bool stoa_schedule_allows(const stoa_schedule *schedule, stoa_component component,
+                                        stoa_access access) {
+    const stoa_system_info *system = schedule->restriction;
+    return !system ||
+           (component < system->access.count && system->access.items[component] & access);
+}
+
+// Fails unless it may.
 static inline stoa_status stoa_schedule_allow(const stoa_schedule *schedule,
                                               stoa_component component, stoa_access access) {
-    const stoa_system_info *system = schedule->restriction;
-    if (!system || (component < system->access.count && system->access.items[component] & access)) {
-        return STOA_OK;
-    }
-    return stoa_schedule_refuse(schedule, component, access);
+    return stoa_schedule_allows(schedule, component, access)
+               ? STOA_OK
+               : stoa_schedule_refuse(schedule, component, access);
 }
 
 #endif

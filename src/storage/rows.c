@@ -121,18 +121,6 @@ void stoa_rows_release(stoa_store *store, const stoa_table *table, uint32_t row,
     }
 }
 
-static void touch(stoa_store *store, stoa_table *table, uint32_t rows) {
-    store->matrices_are_kept = false;
-    table->churn += rows;
-    table->touched = store->now.revision;
-}
-
-void stoa_rows_count_in(stoa_store *store, stoa_table *table, uint32_t count) {
-    table->count += count;
-    store->size += count;
-    touch(store, table, count);
-}
-
 void stoa_rows_adopt(stoa_store *store, stoa_table *table, uint32_t count) {
     const stoa_entity *entities = stoa_table_entities(table);
     stoa_record *records = store->records.items;
@@ -235,11 +223,51 @@ uint32_t stoa_rows_move(stoa_store *store, stoa_table *from, stoa_table *to, con
         }
     }
     store->size -= gone.count;
-    touch(store, from, gone.count);
+    stoa_rows_touch(store, from, gone.count);
     if (to) {
         stoa_rows_adopt(store, to, gone.count);
     }
     return gone.count;
+}
+
+void stoa_rows_move_one(stoa_store *store, stoa_table *from, stoa_table *to, uint32_t row) {
+    uint32_t last = --from->count;
+    uint32_t new_row = to ? to->count : 0;
+    const stoa_holding *end = from->holdings + from->holding_count;
+    for (stoa_holding *source = from->holdings; source < end; source++) {
+        stoa_holding *target = to ? stoa_holding_of(to, source->component) : NULL;
+        for (uint32_t index = 0; index < source->column_count; index++) {
+            const stoa_column *column = &source->columns[index];
+            uint32_t size = column->size;
+            uint8_t *cell = stoa_cell_of(column, row);
+            const uint8_t *filler = stoa_cell_of(column, last);
+            if (target) {
+                stoa_copy_cell(target->columns[index].data + (size_t)new_row * size, cell, size);
+            } else if (from->has_refs) {
+                stoa_values_release(store->schema, column->type, cell, 1);
+            }
+            if (row != last) {
+                stoa_copy_cell(cell, filler, size);
+            }
+        }
+        if (source->tracking == STOA_TRACK_COLUMNS) {
+            stoa_stamps_merge(source, target);
+            continue;
+        }
+        if (target) {
+            stoa_stamps_carry(source, row, target, new_row, 1);
+        }
+        stoa_row_stamps(source)[row] = stoa_row_stamps(source)[last];
+    }
+    stoa_entity *entities = stoa_table_entities(from);
+    stoa_entity entity = entities[row];
+    entities[row] = entities[last];
+    store->records.items[stoa_slot_of(entities[row])].row = row;
+    store->size--;
+    stoa_rows_touch(store, from, 1);
+    if (to) {
+        stoa_rows_adopt_one(store, to, entity);
+    }
 }
 
 bool stoa_rows_are_all(const stoa_table *table, const void *handles, uint32_t stride,
@@ -299,7 +327,7 @@ void stoa_rows_move_all(stoa_store *store, stoa_table *from, stoa_table *to) {
     }
     from->count = 0;
     store->size -= count;
-    touch(store, from, count);
+    stoa_rows_touch(store, from, count);
     if (!to) {
         return;
     }

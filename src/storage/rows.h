@@ -2,6 +2,7 @@
 #ifndef STOA_ROWS_H
 #define STOA_ROWS_H
 
+#include "storage/slots.h"
 #include "storage/table.h"
 
 // Brings rows of a lent table up to date, or hands them back. See stoa_loan_hook.
@@ -41,8 +42,28 @@ void stoa_rows_release(stoa_store *store, const stoa_table *table, uint32_t row,
 // records at them.
 void stoa_rows_adopt(stoa_store *store, stoa_table *table, uint32_t count);
 
-// The same for rows whose records point at them already.
-void stoa_rows_count_in(stoa_store *store, stoa_table *table, uint32_t count);
+// Notes that some rows came or went.
+static STOA_INLINE void stoa_rows_touch(stoa_store *store, stoa_table *table, uint32_t count) {
+    store->matrices_are_kept = false;
+    table->churn += count;
+    table->touched = store->now.revision;
+}
+
+// Takes in rows whose records point at them already.
+static STOA_INLINE void stoa_rows_count_in(stoa_store *store, stoa_table *table, uint32_t count) {
+    table->count += count;
+    store->size += count;
+    stoa_rows_touch(store, table, count);
+}
+
+// Takes in the row past the end of a table for one entity.
+static STOA_INLINE void stoa_rows_adopt_one(stoa_store *store, stoa_table *table,
+                                            stoa_entity entity) {
+    stoa_table_entities(table)[table->count] = entity;
+    stoa_record_place(&store->records.items[stoa_slot_of(entity)], stoa_record_home(table->id),
+                      table->count);
+    stoa_rows_count_in(store, table, 1);
+}
 
 enum {
     STOA_ROWS_AT_ONCE = 128
@@ -55,6 +76,9 @@ enum {
 // which is at most STOA_ROWS_AT_ONCE, and returns how many it moved.
 uint32_t stoa_rows_move(stoa_store *store, stoa_table *from, stoa_table *to, const void *handles,
                         uint32_t stride, uint32_t most);
+
+// The same for one row.
+void stoa_rows_move_one(stoa_store *store, stoa_table *from, stoa_table *to, uint32_t row);
 
 // Whether the first of `count` such handles are all the rows of a table, in order.
 bool stoa_rows_are_all(const stoa_table *table, const void *handles, uint32_t stride,

@@ -36,23 +36,6 @@ void stoa_slots_take(stoa_store *store, uint32_t count) {
     }
 }
 
-void stoa_slots_free(stoa_store *store, const void *handles, uint32_t stride, uint32_t count) {
-    stoa_record *records = store->records.items;
-    uint32_t *top = store->free_slots.items + store->free_slots.count;
-    for (uint32_t at = 0; at < count; at++) {
-        stoa_entity entity = stoa_handle_at(handles, stride, at);
-        uint64_t generation = entity & STOA_GENERATION_MASK;
-        if (generation == STOA_GENERATION_MASK) {
-            // With no generation left the slot is retired, so that no stale handle matches again.
-            records[stoa_slot_of(entity)] = (stoa_record){.row = 1, .generation = UINT16_MAX};
-        } else {
-            stoa_record_set(&records[stoa_slot_of(entity)], generation + (1U << STOA_SLOT_BITS));
-            *top++ = stoa_slot_of(entity);
-        }
-    }
-    store->free_slots.count = (uint32_t)(top - store->free_slots.items);
-}
-
 void stoa_slots_sort_free(stoa_store *store) {
     store->free_slots.count = 0;
     for (uint32_t slot = store->records.count - 1; slot > 0; slot--) {

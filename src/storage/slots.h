@@ -41,16 +41,6 @@ static inline stoa_entity stoa_handle_of(const stoa_store *store, uint32_t slot)
            slot;
 }
 
-// The record of a handle that is in use, in any state; else NULL.
-static inline stoa_record *stoa_record_of(const stoa_store *store, stoa_entity entity) {
-    uint32_t slot = stoa_slot_of(entity);
-    if (slot >= store->records.count || stoa_handle_of(store, slot) != entity) {
-        return NULL;
-    }
-    stoa_record *record = &store->records.items[slot];
-    return record->flags != 0 ? record : NULL;
-}
-
 static inline bool stoa_record_alive(const stoa_record *record) {
     return record && (record->flags & (STOA_ENTITY_LIVE | STOA_ENTITY_DYING)) == STOA_ENTITY_LIVE;
 }
@@ -72,6 +62,22 @@ static inline void stoa_record_set(stoa_record *record, uint64_t bits) {
     memcpy(record, &bits, sizeof bits);
 }
 
+// The bits of the record of a slot that is at the handle's generation; else 0.
+static STOA_INLINE uint64_t stoa_record_bits_of(const stoa_store *store, stoa_entity entity) {
+    uint32_t slot = stoa_slot_of(entity);
+    if (slot >= store->records.count) {
+        return 0;
+    }
+    uint64_t bits = stoa_record_bits(&store->records.items[slot]);
+    return (store->handle_base | (bits & STOA_GENERATION_MASK) | slot) == entity ? bits : 0;
+}
+
+// The record of a handle that is in use, in any state; else NULL.
+static inline stoa_record *stoa_record_of(const stoa_store *store, stoa_entity entity) {
+    bool is_in_use = stoa_record_bits_of(store, entity) >> STOA_FLAGS_SHIFT != 0;
+    return is_in_use ? &store->records.items[stoa_slot_of(entity)] : NULL;
+}
+
 // The bits that the records of all the live entities of a table share.
 static inline uint64_t stoa_record_home(uint32_t table) {
     return (uint64_t)STOA_ENTITY_LIVE << STOA_FLAGS_SHIFT | (uint64_t)table << STOA_TABLE_SHIFT;
@@ -88,6 +94,14 @@ stoa_status stoa_slots_grow(stoa_store *store, uint32_t count);
 // Makes room to issue `count` slots.
 static inline stoa_status stoa_slots_reserve(stoa_store *store, uint32_t count) {
     return count <= store->free_slots.count ? STOA_OK : stoa_slots_grow(store, count);
+}
+
+// Whether one slot can be issued with no reservation.
+static inline bool stoa_slots_are_ready(const stoa_store *store) {
+    uint32_t count = store->records.count;
+    return store->free_slots.count > 0 ||
+           (count < store->records.capacity && count < store->free_slots.capacity &&
+            count <= STOA_MAX_ENTITIES);
 }
 
 // Writes the handles that the next `count` reserved slots will get, and changes nothing.
@@ -111,7 +125,23 @@ static inline stoa_entity stoa_slots_issue(stoa_store *store, uint32_t flags) {
 }
 
 // Frees the slots of handles, which lie `stride` bytes apart, in turn.
-void stoa_slots_free(stoa_store *store, const void *handles, uint32_t stride, uint32_t count);
+static STOA_INLINE void stoa_slots_free(stoa_store *store, const void *handles, uint32_t stride,
+                                        uint32_t count) {
+    stoa_record *records = store->records.items;
+    uint32_t *top = store->free_slots.items + store->free_slots.count;
+    for (uint32_t at = 0; at < count; at++) {
+        stoa_entity entity = stoa_handle_at(handles, stride, at);
+        uint64_t generation = entity & STOA_GENERATION_MASK;
+        if (generation == STOA_GENERATION_MASK) {
+            // With no generation left the slot is retired, so that no stale handle matches again.
+            records[stoa_slot_of(entity)] = (stoa_record){.row = 1, .generation = UINT16_MAX};
+        } else {
+            stoa_record_set(&records[stoa_slot_of(entity)], generation + (1U << STOA_SLOT_BITS));
+            *top++ = stoa_slot_of(entity);
+        }
+    }
+    store->free_slots.count = (uint32_t)(top - store->free_slots.items);
+}
 
 // Puts the free slots in ascending order, as a fresh world would issue them.
 void stoa_slots_sort_free(stoa_store *store);

@@ -67,6 +67,7 @@ typedef struct stoa_edge {
 
 enum {
     STOA_EDGE_COUNT = 4,
+    STOA_SPAWN_HINTS = 32,
     STOA_ROW_PADDING = 16
 };
 
@@ -134,6 +135,7 @@ typedef struct stoa_store {
     uint32_t first_vacant_table; // no id below it is vacant
     uint32_t layout_version;     // rises when an address that a host may remember goes stale
     stoa_loan_hook loan_hook;
+    uint32_t spawn_hints[STOA_SPAWN_HINTS]; // ids that are likely, and are checked before use
 
     // These three are by slot or component, and only as long as their last use needed.
     STOA_ARRAY(stoa_link) links;

@@ -16,9 +16,18 @@ static inline stoa_holding *stoa_holding_of(const stoa_table *table, stoa_compon
     return place != 0 ? &table->holdings[place - 1] : NULL;
 }
 
-// The same for a component that the table is known to hold.
+static inline bool stoa_table_holds(const stoa_table *table, stoa_component component) {
+    return component < table->place_count && table->places[component] != 0;
+}
+
+// The holding of a component that the table is known to hold.
 static inline stoa_holding *stoa_holding_in(const stoa_table *table, stoa_component component) {
     return &table->holdings[table->places[component] - 1];
+}
+
+// Where the table that one component more or less leads to is remembered.
+static inline stoa_edge *stoa_edge_of(stoa_table *table, stoa_component component) {
+    return &table->edges[component % STOA_EDGE_COUNT];
 }
 
 static inline stoa_entity *stoa_table_entities(const stoa_table *table) {

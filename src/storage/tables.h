@@ -2,11 +2,16 @@
 #ifndef STOA_TABLES_H
 #define STOA_TABLES_H
 
+#include "storage/slots.h"
 #include "storage/table.h"
 
 // The table of a record; NULL for an entity in none.
 static inline stoa_table *stoa_table_of(const stoa_store *store, const stoa_record *record) {
     return store->tables.items[record->table];
+}
+
+static STOA_INLINE stoa_table *stoa_table_of_bits(const stoa_store *store, uint64_t record) {
+    return store->tables.items[record >> STOA_TABLE_SHIFT & STOA_MAX_TABLES];
 }
 
 // The next table whose key may be `key`, or NULL. `probe` starts at 0 and remembers the place.

@@ -72,6 +72,14 @@ static inline stoa_command_part *stoa_part_next(const stoa_command_part *part) {
     return (stoa_command_part *)(void *)(stoa_part_value(part) + part->head.size);
 }
 
+// NULL unless a command has exactly one part.
+static inline const stoa_command_part *stoa_only_part(const stoa_command *command) {
+    const stoa_command_part *part = (const void *)(command + 1);
+    bool is_alone = command->size > sizeof *command &&
+                    command->size == sizeof *command + sizeof *part + part->head.size;
+    return is_alone ? part : NULL;
+}
+
 // Whether a part leaves its component held.
 static inline bool stoa_part_gives(const stoa_command_part *part) {
     return part->head.mode <= STOA_PART_VALUE;

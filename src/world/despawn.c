@@ -10,7 +10,8 @@
 
 // The one hook of despawning: whatever is kept by slot lets go here of childless entities that have
 // left their tables. The handles lie `stride` bytes apart.
-static void release(stoa_store *store, const void *handles, uint32_t stride, uint32_t count) {
+static STOA_INLINE void release(stoa_store *store, const void *handles, uint32_t stride,
+                                uint32_t count) {
     bool is_anything_kept = store->child_count > 0 || store->keys.count > 0;
     for (uint32_t at = 0; is_anything_kept && at < count; at++) {
         uint32_t slot = stoa_slot_of(stoa_handle_at(handles, stride, at));
@@ -18,6 +19,10 @@ static void release(stoa_store *store, const void *handles, uint32_t stride, uin
         stoa_keys_unbind(store, slot);
     }
     stoa_slots_free(store, handles, stride, count);
+}
+
+void stoa_despawn_release(stoa_store *store, stoa_entity entity) {
+    release(store, &entity, 0, 1);
 }
 
 static stoa_status reserve_for_tree(stoa_world *world, uint32_t root) {
@@ -55,9 +60,9 @@ static void despawn_leaf(stoa_world *world, uint32_t slot, bool notify) {
             stoa_notices_post(store, &world->notices, entity, table, record->row, NULL,
                               STOA_ON_DESPAWN);
         }
-        stoa_rows_move(store, table, NULL, &entity, 0, 1);
+        stoa_rows_move_one(store, table, NULL, record->row);
     }
-    release(store, &entity, 0, 1);
+    stoa_despawn_release(store, entity);
 }
 
 // Children first.
@@ -140,7 +145,7 @@ void stoa_despawn_unborn(stoa_world *world, stoa_entity entity) {
     while ((child = stoa_link_of(&world->store, stoa_slot_of(entity)).first_child) != 0) {
         stoa_hierarchy_detach(&world->store, child);
     }
-    release(&world->store, &entity, 0, 1);
+    stoa_despawn_release(&world->store, entity);
 }
 
 static bool view_has_parents(const stoa_store *store, const stoa_view *view) {

@@ -13,4 +13,7 @@ void stoa_despawn_at_any_cost(stoa_world *world, stoa_entity root);
 // Frees an entity whose spawn was dropped. Its children become roots.
 void stoa_despawn_unborn(stoa_world *world, stoa_entity entity);
 
+// Ends a childless entity that has left its table.
+void stoa_despawn_release(stoa_store *store, stoa_entity entity);
+
 #endif

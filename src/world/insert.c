@@ -22,7 +22,7 @@ void stoa_insert_admit(stoa_world *world, stoa_table *table, uint32_t count) {
 stoa_status stoa_insert_promise(stoa_world *world, stoa_room *room, const stoa_table *rows,
                                 uint32_t writes, stoa_table **table) {
     STOA_TRY(stoa_table_like(world, rows, table));
-    for (uint32_t at = 0; world->tracker.watcher_count > 0 && at < rows->holding_count; at++) {
+    for (uint32_t at = 0; world->tracker.stream_count > 0 && at < rows->holding_count; at++) {
         STOA_TRY(stoa_tracker_reserve(&world->store, &world->tracker, rows->holdings[at].component,
                                       writes));
     }

@@ -2,7 +2,7 @@
 #include "world/room.h"
 
 static bool holds(const stoa_table *table, stoa_component component) {
-    return table && stoa_holding_of(table, component);
+    return table && stoa_table_holds(table, component);
 }
 
 // Whether a part adds a component that `from` lacks, or removes one that it has.
@@ -82,11 +82,10 @@ STOA_COLD static stoa_status make_table(stoa_world *world, const stoa_table *fro
 
 stoa_status stoa_table_after(stoa_world *world, stoa_table *from, const stoa_command *command,
                              stoa_table **to) {
-    const stoa_command_part *part = (const void *)(command + 1);
+    const stoa_command_part *part = stoa_only_part(command);
     stoa_edge *edge = NULL;
-    if (from && command->size > sizeof *command &&
-        (const void *)stoa_part_next(part) == stoa_command_at(command, 1)) {
-        edge = &from->edges[part->head.component % STOA_EDGE_COUNT];
+    if (from && part) {
+        edge = stoa_edge_of(from, part->head.component);
         if (!changes(part, from)) {
             *to = from;
             return STOA_OK;
@@ -102,6 +101,8 @@ stoa_status stoa_table_after(stoa_world *world, stoa_table *from, const stoa_com
     }
     if (edge) {
         *edge = (stoa_edge){part->head.component, *to};
+    } else if (!from) {
+        *stoa_spawn_hint(&world->store, command) = (*to)->id;
     }
     return STOA_OK;
 }

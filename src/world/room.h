@@ -10,6 +10,13 @@
 stoa_status stoa_table_after(stoa_world *world, stoa_table *from, const stoa_command *command,
                              stoa_table **to);
 
+// The id of the table that the latest spawn of this size and first component went to, or 0.
+static inline uint32_t *stoa_spawn_hint(stoa_store *store, const stoa_command *spawn) {
+    const stoa_command_part *first = (const void *)(spawn + 1);
+    uint32_t component = spawn->size > sizeof *spawn ? first->head.component : 0;
+    return &store->spawn_hints[(spawn->size / sizeof *first + 5 * component) % STOA_SPAWN_HINTS];
+}
+
 // Finds or makes the world's table with the components of `model`, which may be any table.
 stoa_status stoa_table_like(stoa_world *world, const stoa_table *model, stoa_table **table);
 
@@ -18,7 +25,7 @@ stoa_status stoa_room_in_streams(stoa_world *world, const stoa_command *command,
 // Makes room to log `count` writes of each part of a command.
 static inline stoa_status stoa_room_for_writes(stoa_world *world, const stoa_command *command,
                                                uint32_t count) {
-    return world->tracker.watcher_count > 0 ? stoa_room_in_streams(world, command, count) : STOA_OK;
+    return world->tracker.stream_count > 0 ? stoa_room_in_streams(world, command, count) : STOA_OK;
 }
 
 // Makes room for `rows` entities to go from one table to another, with their notices.

@@ -1,30 +1,33 @@
-// Reads and writes one cell, with as few steps as the checks allow.
-#include "world/numbers.h"
+// Reads and writes cells, with as few steps as the checks allow.
+#include "world/shortcuts.h"
+
+#include "base/copy.h"
 
 #include <math.h>
 
-typedef struct cell {
+typedef struct held_value {
     const stoa_table *table;
     stoa_holding *holding;
     uint32_t row;
-    uint8_t *bytes;
-} cell;
+} held_value;
 
-static inline bool find(stoa_world *world, stoa_entity entity, stoa_number_place place,
-                        stoa_access access, cell *found) {
-    const stoa_record *record = stoa_record_of(&world->store, entity);
-    if (!record || (record->flags & ~STOA_ENTITY_EDITED) != STOA_ENTITY_LIVE ||
-        stoa_schedule_allow(&world->schedule, place.component, access) != STOA_OK) {
+static STOA_INLINE bool find(stoa_world *world, stoa_entity entity, stoa_component component,
+                             stoa_access access, held_value *found) {
+    uint64_t bits = stoa_record_bits_of(&world->store, entity);
+    if ((bits >> STOA_FLAGS_SHIFT & ~STOA_ENTITY_EDITED) != STOA_ENTITY_LIVE) {
         return false;
     }
-    found->table = stoa_table_of(&world->store, record);
-    found->holding = stoa_holding_of(found->table, place.component);
-    if (!found->holding || found->table->lent) {
+    found->table = stoa_table_of_bits(&world->store, bits);
+    if (!found->table || found->table->lent || !stoa_table_holds(found->table, component)) {
         return false;
     }
-    found->row = record->row;
-    found->bytes = stoa_cell_of(&found->holding->columns[place.leaf], record->row) + place.offset;
-    return true;
+    found->holding = stoa_holding_in(found->table, component);
+    found->row = (uint32_t)bits & STOA_SLOT_MASK;
+    return stoa_schedule_allows(&world->schedule, component, access);
+}
+
+static STOA_INLINE void *bytes_of(const held_value *found, stoa_number_place place) {
+    return stoa_cell_of(&found->holding->columns[place.leaf], found->row) + place.offset;
 }
 
 static double load(const void *bytes, stoa_kind kind) {
@@ -48,11 +51,11 @@ static double load(const void *bytes, stoa_kind kind) {
 
 bool stoa_field_read(stoa_world *world, stoa_entity entity, stoa_number_place place,
                      double *value) {
-    cell found;
-    if (!find(world, entity, place, STOA_ACCESS_READ, &found)) {
+    held_value found;
+    if (!find(world, entity, place.component, STOA_ACCESS_READ, &found)) {
         return false;
     }
-    const void *bytes = found.bytes;
+    const void *bytes = bytes_of(&found, place);
     *value = place.kind == STOA_KIND_F32 ? *(const float *)bytes : load(bytes, place.kind);
     return true;
 }
@@ -65,13 +68,13 @@ static uint32_t wrap(double value) {
 
 bool stoa_field_write(stoa_world *world, stoa_entity entity, stoa_number_place place,
                       double value) {
-    cell found;
-    if (!find(world, entity, place, STOA_ACCESS_WRITE, &found) ||
+    held_value found;
+    if (!find(world, entity, place.component, STOA_ACCESS_WRITE, &found) ||
         (found.holding->tracking == STOA_TRACK_STREAM &&
          stoa_tracker_reserve(&world->store, &world->tracker, place.component, 1) != STOA_OK)) {
         return false;
     }
-    void *bytes = found.bytes;
+    void *bytes = bytes_of(&found, place);
     if (place.kind == STOA_KIND_F32) {
         *(float *)bytes = (float)value;
     } else if (place.kind == STOA_KIND_F64) {
@@ -85,4 +88,44 @@ bool stoa_field_write(stoa_world *world, stoa_entity entity, stoa_number_place p
     }
     stoa_tracker_record(&world->store, &world->tracker, found.table, found.holding, found.row, 1);
     return true;
+}
+
+bool stoa_shortcut_get(stoa_world *world, stoa_entity entity, stoa_component component,
+                       uint8_t *value) {
+    held_value found;
+    if (!find(world, entity, component, STOA_ACCESS_READ, &found)) {
+        return false;
+    }
+    const stoa_column *column = found.holding->columns;
+    for (uint32_t left = value ? found.holding->column_count : 0; left > 0; left--, column++) {
+        stoa_copy_cell(value + column->offset, stoa_cell_of(column, found.row), column->size);
+    }
+    return true;
+}
+
+static STOA_APART stoa_status patch_draft(stoa_world *world, stoa_entity entity,
+                                          stoa_component component, uint8_t *value,
+                                          uint32_t leaves) {
+    const stoa_component_info *info = stoa_component_of(&world->schema, component);
+    uint8_t *draft = value + info->layout->size;
+    STOA_TRY(stoa_draft(world, entity, component, draft));
+    for (const stoa_leaf *leaf = info->leaves.items; leaves != 0; leaves >>= 1, leaf++) {
+        memcpy(draft + leaf->offset, value + leaf->offset, leaves & 1 ? leaf->size : 0);
+    }
+    return stoa_update(world, entity, component, draft);
+}
+
+stoa_status stoa_shortcut_patch(stoa_world *world, stoa_entity entity, stoa_component component,
+                                uint8_t *value, uint32_t leaves) {
+    held_value found;
+    if (!find(world, entity, component, STOA_ACCESS_WRITE, &found) ||
+        found.holding->tracking == STOA_TRACK_STREAM) {
+        return patch_draft(world, entity, component, value, leaves);
+    }
+    for (; leaves != 0; leaves &= leaves - 1) {
+        const stoa_column *column = &found.holding->columns[__builtin_ctz(leaves)];
+        stoa_copy_cell(stoa_cell_of(column, found.row), value + column->offset, column->size);
+    }
+    stoa_tracker_record(&world->store, &world->tracker, found.table, found.holding, found.row, 1);
+    return STOA_OK;
 }

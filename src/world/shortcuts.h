@@ -1,6 +1,6 @@
-// Shortcuts to one number of one entity, for a host's random access.
-#ifndef STOA_NUMBERS_H
-#define STOA_NUMBERS_H
+// Shortcuts to the values of one entity, for a host's random access.
+#ifndef STOA_SHORTCUTS_H
+#define STOA_SHORTCUTS_H
 
 #include "world/world.h"
 
@@ -18,5 +18,14 @@ bool stoa_field_read(stoa_world *world, stoa_entity entity, stoa_number_place pl
 
 // Converts as a JavaScript typed array does.
 bool stoa_field_write(stoa_world *world, stoa_entity entity, stoa_number_place place, double value);
+
+// The same for stoa_get() of a component that exists, except that padding is not zeroed.
+bool stoa_shortcut_get(stoa_world *world, stoa_entity entity, stoa_component component,
+                       uint8_t *value);
+
+// A partial write of the leaves whose bits are set, for a component that has no refs. There is room
+// for a second value after `value`.
+stoa_status stoa_shortcut_patch(stoa_world *world, stoa_entity entity, stoa_component component,
+                                uint8_t *value, uint32_t leaves);
 
 #endif

@@ -88,7 +88,7 @@ static inline stoa_status submit_run(stoa_world *world, stoa_command *first, uin
     return apply(world, first, count);
 }
 
-stoa_status stoa_submit(stoa_world *world, stoa_command *command) {
+STOA_APART stoa_status stoa_submit_any(stoa_world *world, stoa_command *command) {
     STOA_TRY(stoa_command_check(world, command));
     uint32_t count = 1;
     STOA_TRY(submit_run(world, command, &count));

@@ -71,8 +71,6 @@ export class Core extends Heap {
   readonly world: number;
   /** Where calls put their results: 32 bytes. */
   readonly result: number;
-  /** Where the commands of a call start. */
-  readonly streamBlock: number;
   /** How many walks have handed columns to user code. */
   pins = 0;
   listener: MemoryListener | undefined = undefined;
@@ -87,8 +85,8 @@ export class Core extends Heap {
     this.view(this.memory.buffer);
     this.checked = Object.assign(Object.create(CHECKED) as abi.CheckedExports, { core: this });
     this.result = this.exports.host_scratch();
-    this.streamBlock = this.result + abi.SCRATCH_SIZE - abi.STREAM_BLOCK_SIZE;
-    this.scratch = new Scratch(this, this.result + 32, this.streamBlock);
+    const stream = this.result + abi.SCRATCH_SIZE - abi.STREAM_BLOCK_SIZE;
+    this.scratch = new Scratch(this, this.result + 32, stream);
     if (this.exports.host_create(id, maxBytes, fixedDt, seed, reserve) !== 0) {
       throw new EcsError(
         'ECS_LIMIT',

@@ -1,7 +1,8 @@
 // Space in the wasm memory for the arguments of one call.
 import { EcsError } from './errors.js';
-import type { CheckedExports, Exports } from '../generated/exports.js';
+import type { Exports } from '../generated/exports.js';
 import type { Heap } from './heap.js';
+import * as abi from '../generated/exports.js';
 import { encodeText, mostBytes } from './text.js';
 
 const LARGEST_BLOCK = 2 ** 31 - 2 ** 20;
@@ -9,19 +10,21 @@ const LARGEST_BLOCK = 2 ** 31 - 2 ** 20;
 /** What a scratch needs of the `Core` that owns it. */
 interface Owner extends Heap {
   readonly exports: Exports;
-  readonly checked: CheckedExports;
   readonly result: number;
   makeRoom(): boolean;
   retries(status: number): boolean;
 }
 
 /**
- * A bump allocator. An operation calls `begin`, stages its arguments, calls the core, and then
- * calls `release`. No user code may run in between, as it would stage over them.
+ * A bump allocator. An operation stages its arguments, calls the core, and then calls `release`. No
+ * user code may run in between, as it would stage over them. `begin` first saves borrowing a block.
  */
 export class Scratch {
   /** Whether there is anything for `release` to do. */
   holding = false;
+  /** The address of the call's commands, or its one value. They lie apart from what else is staged. */
+  stream: number;
+  private streamRoom: number = abi.STREAM_BLOCK_SIZE;
   private top: number;
   private limit: number;
   /** Borrowed from the allocator when the fixed block is full. */
@@ -34,6 +37,7 @@ export class Scratch {
   ) {
     this.top = start;
     this.limit = end;
+    this.stream = end;
   }
 
   /** Forgets what was staged before. */
@@ -57,11 +61,30 @@ export class Scratch {
     return address;
   }
 
+  /** Makes `stream` hold at least `size` bytes, keeping what is there, and returns it. */
+  streamOf(size: number): number {
+    if (size > this.streamRoom) this.growStream(size);
+    return this.stream;
+  }
+
+  private growStream(size: number): void {
+    const room = Math.max(size, 2 * this.streamRoom);
+    const block = this.borrow(room);
+    this.core.u8.copyWithin(block, this.stream, this.stream + this.streamRoom);
+    this.stream = block;
+    this.streamRoom = room;
+  }
+
   private addBlock(needed: number): void {
-    const { core } = this;
     // Blocks grow, so that a large batch takes few of them.
     const spare = (this.end - this.start) * 2 ** Math.min(this.blocks.length, 8);
     const size = Math.ceil(Math.max(needed, spare) / 8) * 8;
+    this.top = this.borrow(size);
+    this.limit = this.top + size;
+  }
+
+  private borrow(size: number): number {
+    const { core } = this;
     let block = 0;
     if (size <= LARGEST_BLOCK) {
       do {
@@ -72,13 +95,12 @@ export class Scratch {
       this.release();
       throw new EcsError(
         'ECS_LIMIT',
-        `There is no memory for ${needed} bytes of arguments. Pass less at a time.`,
+        `There is no memory for ${size} bytes of arguments. Pass less at a time.`,
       );
     }
     this.blocks.push(block);
     this.holding = true;
-    this.top = block;
-    this.limit = block + size;
+    return block;
   }
 
   /** Stages a string that ends in a zero byte, and returns its address. */
@@ -122,6 +144,8 @@ export class Scratch {
     const { exports } = this.core;
     exports.release_temporaries();
     while (this.blocks.length > 0) exports.host_release(this.blocks.pop() as number);
+    this.stream = this.end;
+    this.streamRoom = abi.STREAM_BLOCK_SIZE;
     this.begin();
   }
 }

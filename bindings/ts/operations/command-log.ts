@@ -3,7 +3,8 @@
 // Commands become bytes only when they are applied: keys mean what they mean then, and a buffer
 // that is dropped holds nothing in the core.
 import * as abi from '../generated/exports.js';
-import { appendPart, appendRemoval } from '../state/parts.js';
+import { putPart } from '../state/parts.js';
+import { putCommand, putHead } from '../state/stream.js';
 import type { WorldState } from '../state/state.js';
 import { removeResource, setResource } from './singletons.js';
 
@@ -67,18 +68,18 @@ export class CommandLog {
       this.next++;
       return;
     }
-    const stream = state.beginCommands();
+    let size = 0;
     let end = next;
     try {
-      do this.append(end++);
-      while (end < limit && this.joins(end));
+      do size = this.put(size, end++);
+      while (end < limit && size < BATCH_BYTES && this.joins(end));
     } catch (error) {
       if (end === next + 1) throw error;
       // The failure may have let go of what was staged for those before it.
       this.applyBefore(end - 1);
       return;
     }
-    const status = core.exports.submit_each(stream.start, stream.size, core.result);
+    const status = core.exports.submit_each(core.scratch.stream, size, core.result);
     this.next += core.word(core.result);
     core.retries(status);
   }
@@ -91,23 +92,25 @@ export class CommandLog {
     const { operations, state } = this;
     if (operations[index] < 0 || state.subscriptions.active) return false;
     const afterDespawn = operations[index - 1] === abi.OPERATION_DESPAWN;
-    if (afterDespawn && operations[index] !== abi.OPERATION_DESPAWN) return false;
-    return state.stream.size < BATCH_BYTES;
+    return !afterDespawn || operations[index] === abi.OPERATION_DESPAWN;
   }
 
-  private append(index: number): void {
+  /** Writes a command at an offset in the stream, and returns the offset after it. */
+  private put(offset: number, index: number): number {
     const { state, parts, bounds } = this;
     const operation = this.operations[index];
     const reference = this.entities[index];
     const mustExist = operation === abi.OPERATION_EDIT;
     const entity = mustExist ? state.existing(reference) : state.entity(reference);
-    if (operation === abi.OPERATION_EDIT_IF_ALIVE) {
-      appendRemoval(state, operation, entity, state.registry.resolve(parts[bounds[index]]));
-      return;
+    let end = offset + abi.COMMAND_PARTS;
+    for (let at = bounds[index]; at < bounds[index + 1]; at++) {
+      end =
+        operation === abi.OPERATION_EDIT_IF_ALIVE
+          ? putHead(state.core, end, state.registry.resolve(parts[at]).removalHead)
+          : putPart(state, end, parts[at]);
     }
-    state.stream.open(operation, entity);
-    for (let at = bounds[index]; at < bounds[index + 1]; at++) appendPart(state, parts[at]);
-    state.stream.close();
+    putCommand(state.core, offset, end, operation, entity);
+    return end;
   }
 
   /** Gives up the handles of the spawns. The core ignores those that have been applied. */

@@ -6,38 +6,25 @@ import type { AnyComponent } from '../schema/component.js';
 import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
-import { appendCommand, appendRemoval, flatten } from '../state/parts.js';
+import { putBundle } from '../state/parts.js';
+import { putCommand, putHead, submitOne } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
 
 /** Past this a count would wrap on its way to the core, which refuses far less. */
 const MOST = 2 ** 31 - 1;
 
-/** Submits one command, and tells whether it despawned its entity or changed what that holds. */
-function submit(state: WorldState, command: number): boolean {
-  const { core } = state;
-  while (core.retries(core.exports.submit(command)));
-  const outcome = core.u8[command + abi.COMMAND_OUTCOME] !== 0;
-  state.finish();
-  return outcome;
-}
-
 /** See `World.spawn`. */
 export function spawn(state: WorldState, bundle: readonly unknown[]): number {
   const { core } = state;
-  const parts = flatten(bundle);
-  state.beginCommands();
-  const command = appendCommand(state, abi.OPERATION_SPAWN, NONE, parts);
-  while (core.retries(core.exports.submit(command)));
-  const entity = core.double(command + abi.COMMAND_ENTITY);
+  submitOne(core, putBundle(state, 0, bundle), abi.OPERATION_SPAWN, NONE);
+  const entity = core.double(core.scratch.stream + abi.COMMAND_ENTITY);
   state.finish();
   return entity;
 }
 
 function spawnCopies(state: WorldState, count: number, bundle: readonly unknown[]): Float64Array {
   const { core } = state;
-  const parts = flatten(bundle);
-  state.beginCommands();
-  const command = appendCommand(state, abi.OPERATION_SPAWN, NONE, parts);
+  const command = putCommand(core, 0, putBundle(state, 0, bundle), abi.OPERATION_SPAWN, NONE);
   while (core.retries(core.exports.submit_copies(command, Math.min(count, MOST), core.result)));
   return core.packedHandles();
 }
@@ -51,13 +38,15 @@ function spawnEach(
   const count = bundles.length;
   // The core refuses such a count, with no need to write the commands first.
   if (count > abi.MAX_ENTITIES) return spawnCopies(state, count, []);
-  const stream = state.beginCommands();
+  let size = 0;
   for (let at = 0; at < count; at++) {
-    appendCommand(state, abi.OPERATION_SPAWN, NONE, flatten([bundles[at], shared]));
+    const end = putBundle(state, size, [bundles[at], shared]);
+    putCommand(core, size, end, abi.OPERATION_SPAWN, NONE);
+    size = end;
   }
-  core.checked.submit_all(stream.start, stream.size);
+  core.checked.submit_all(core.scratch.stream, size);
   const entities = new Float64Array(count);
-  for (let at = 0, command = stream.start; at < count; at++) {
+  for (let at = 0, command = core.scratch.stream; at < count; at++) {
     entities[at] = core.double(command + abi.COMMAND_ENTITY);
     command += core.word(command + abi.COMMAND_SIZE);
   }
@@ -81,24 +70,26 @@ export function spawnBatch(
 
 /** See `World.despawn`. */
 export function despawn(state: WorldState, reference: unknown): boolean {
-  const stream = state.beginCommands();
-  stream.open(abi.OPERATION_DESPAWN, state.entity(reference));
-  return submit(state, stream.close());
+  const entity = state.entity(reference);
+  const wasAlive = submitOne(state.core, abi.COMMAND_PARTS, abi.OPERATION_DESPAWN, entity);
+  state.finish();
+  return wasAlive;
 }
 
 /** See `World.add`. */
 export function add(state: WorldState, reference: unknown, bundle: readonly unknown[]): void {
-  const parts = flatten(bundle);
-  state.beginCommands();
-  submit(state, appendCommand(state, abi.OPERATION_EDIT, state.existing(reference), parts));
+  const entity = state.existing(reference);
+  submitOne(state.core, putBundle(state, 0, bundle), abi.OPERATION_EDIT, entity);
+  state.finish();
 }
 
 /** See `World.remove`. */
 export function remove(state: WorldState, reference: unknown, component: unknown): boolean {
-  state.beginCommands();
-  const binding = state.registry.resolve(component);
-  const entity = state.existing(reference);
-  return submit(state, appendRemoval(state, abi.OPERATION_EDIT, entity, binding));
+  const { core } = state;
+  const size = putHead(core, abi.COMMAND_PARTS, state.registry.resolve(component).removalHead);
+  const wasHeld = submitOne(core, size, abi.OPERATION_EDIT, state.existing(reference));
+  state.finish();
+  return wasHeld;
 }
 
 /** Writes normalized data over part of a component: the type of `codec`, at `offset`. */
@@ -127,30 +118,44 @@ export function patch(
   component: unknown,
   fields: unknown,
 ): void {
-  const binding = state.beginWith(component);
-  const data = normalize(binding.codec.node, fields, Mode.Patch, binding.definition.name);
-  update(state, reference, binding, binding.codec, 0, data);
+  const { core } = state;
+  const binding = state.registry.resolve(component);
+  const { id, codec } = binding;
+  const data = normalize(codec.node, fields, Mode.Patch, binding.definition.name);
+  if (codec.flatFields === 0) {
+    update(state, reference, binding, codec, 0, data);
+    return;
+  }
+  core.setDouble(core.result, state.existing(reference));
+  const value = core.scratch.stream;
+  const leaves = codec.write(value, data);
+  while (core.retries(core.exports.host_patch(id, value, leaves)));
+  state.finish();
+}
+
+/** Whether an entity holds a component. Its value is copied to `address`, unless that is 0. */
+function fetch(state: WorldState, reference: unknown, id: number, address: number): boolean {
+  const { core } = state;
+  core.setDouble(core.result, state.entity(reference));
+  const held = core.exports.host_get(id, address);
+  if (held < 0) core.check(-held);
+  return held > 0;
 }
 
 /** See `World.has`. */
 export function has(state: WorldState, reference: unknown, component: unknown): boolean {
-  const { core } = state;
-  const { id } = state.beginWith(component);
-  const entity = state.entity(reference);
-  while (core.retries(core.exports.get(entity, id, 0, core.result)));
-  core.scratch.release();
-  return core.u8[core.result] !== 0;
+  const held = fetch(state, reference, state.registry.resolve(component).id, 0);
+  state.core.scratch.release();
+  return held;
 }
 
 /** See `World.get`. */
 export function get(state: WorldState, reference: unknown, component: unknown): unknown {
-  const { core } = state;
-  const { id, codec } = state.beginWith(component);
-  const entity = state.entity(reference);
-  const address = core.scratch.allocate(codec.size);
-  while (core.retries(core.exports.get(entity, id, address, core.result)));
-  const value = core.u8[core.result] !== 0 ? codec.read(address) : undefined;
-  core.scratch.release();
+  const { scratch } = state.core;
+  const { id, codec } = state.registry.resolve(component);
+  const address = scratch.streamOf(codec.size);
+  const value = fetch(state, reference, id, address) ? codec.read(address) : undefined;
+  scratch.release();
   return value;
 }
 

@@ -1,12 +1,14 @@
 // The verb that writes: `set`.
 import { checkOptions, isObject, isOrdinary } from '../core/arguments.js';
+import type { Core } from '../core/core.js';
 import { wrongArgument } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding, Resolver } from '../schema/registry.js';
 import { withAllUnknown } from '../schema/unknown.js';
-import type { WorldState } from '../state/state.js';
+import { NONE, type WorldState } from '../state/state.js';
+import { putCommand, putHead, putValue } from '../state/stream.js';
 
 interface CheckedWrite {
   id: number | string;
@@ -25,15 +27,15 @@ function checkWrite(write: unknown, resolve: Resolver): CheckedWrite {
   if (!isOrdinary(components)) {
     throw wrongArgument('The components of a write', 'a plain object', components);
   }
-  const parts = Object.keys(components).map((name) => {
-    const binding = resolve(name);
+  const parts = [];
+  for (const name in components) {
+    if (!Object.prototype.hasOwnProperty.call(components, name)) continue;
     const value = components[name];
+    const binding = resolve(name);
     const { node, name: fullName } = binding.definition;
-    return {
-      binding,
-      data: value === null ? undefined : normalize(node, value, Mode.Whole, fullName),
-    };
-  });
+    const data = value === null ? undefined : normalize(node, value, Mode.Whole, fullName);
+    parts.push({ binding, data });
+  }
   return { id, parts };
 }
 
@@ -43,26 +45,37 @@ function namesIn(write: unknown): string[] {
 
 function checkWrites(writes: readonly unknown[], resolve: Resolver): CheckedWrite[] {
   try {
-    return Array.from(writes, (write) => checkWrite(write, resolve));
+    const checked = [];
+    for (const write of writes) checked.push(checkWrite(write, resolve));
+    return checked;
   } catch (error) {
     throw withAllUnknown(error, writes.flatMap(namesIn), resolve);
   }
+}
+
+function putWrite(core: Core, offset: number, { id, parts }: CheckedWrite): number {
+  let end = offset + abi.COMMAND_PARTS;
+  for (const { binding, data } of parts) {
+    end =
+      data === undefined
+        ? putHead(core, end, binding.removalHead)
+        : putValue(core, end, binding, data);
+  }
+  if (typeof id === 'string') {
+    const command = putCommand(core, offset, end, abi.OPERATION_SET_BY_KEY, NONE);
+    core.setWord(command + abi.COMMAND_ENTITY, core.scratch.textRef(abi.TYPE_STRING, id));
+  } else {
+    putCommand(core, offset, end, abi.OPERATION_SET, id);
+  }
+  return end;
 }
 
 /** See `Verbs.set`. */
 export function set(state: WorldState, given: unknown, resolve: Resolver): void {
   const { core } = state;
   const writes = checkWrites(Array.isArray(given) ? given : [given], resolve);
-  const stream = state.beginCommands();
-  for (const { id, parts } of writes) {
-    if (typeof id === 'string') stream.openKeyed(core.scratch.textRef(abi.TYPE_STRING, id));
-    else stream.open(abi.OPERATION_SET, id);
-    for (const { binding, data } of parts) {
-      if (data === undefined) stream.head(binding.removalHead);
-      else stream.value(binding, data);
-    }
-    stream.close();
-  }
-  while (core.retries(core.exports.submit_all(stream.start, stream.size)));
+  let size = 0;
+  for (const write of writes) size = putWrite(core, size, write);
+  while (core.retries(core.exports.submit_all(core.scratch.stream, size)));
   state.finish();
 }

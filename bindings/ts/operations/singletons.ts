@@ -3,7 +3,7 @@ import { EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
-import { stageParts, stageRemoval, writePart } from '../state/parts.js';
+import { stagePart, stageParts, stageRemoval, writePart } from '../state/parts.js';
 import type { WorldState } from '../state/state.js';
 
 /** The address of a resource's packed value, or 0. */
@@ -78,7 +78,8 @@ export function resources(state: WorldState): string[] {
 export function emit(state: WorldState, part: unknown): void {
   const { core } = state;
   state.begin();
-  const address = stageParts(state, [part]);
+  const address = core.scratch.allocate(abi.PART_SIZE);
+  stagePart(state, address, part);
   while (core.retries(core.exports.emit(address)));
   state.finish();
 }

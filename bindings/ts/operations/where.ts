@@ -23,7 +23,7 @@ export function conditionsOf({ id, codec, definition }: Binding, pattern: unknow
     const parts = data as Data[];
     if (codec.kind === abi.KIND_RECORD) {
       parts.forEach((field, at) => {
-        visit(codec.children[at], offset + codec.offsets[at], field);
+        if (field !== undefined) visit(codec.children[at], offset + codec.offsets[at], field);
       });
     } else if (codec.kind === abi.KIND_ARRAY) {
       visitElements(codec, offset, parts);

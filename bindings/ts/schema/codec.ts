@@ -1,10 +1,12 @@
 // Converts between JavaScript values and the packed values of one world.
 import type { Core } from '../core/core.js';
 import * as abi from '../generated/exports.js';
+import type { Store } from '../generated/stores.js';
 import { readJson, stageJson } from './json.js';
 import type { Data, TypeNode } from './node.js';
 import { setField } from './normalize.js';
 import type { HostObjects } from './objects.js';
+import { storesFor } from './stores.js';
 
 /** What codecs need from their world. */
 export interface CodecHost {
@@ -13,6 +15,12 @@ export interface CodecHost {
   /** The handle of a key that must be in use. */
   keyed(key: string): number;
 }
+
+const MOST_ADDED_FIELDS = 12;
+/** One bit each in a small integer. */
+const MOST_FLAT_FIELDS = 30;
+const KIND_BITS = 5;
+const KIND_MASK = (1 << KIND_BITS) - 1;
 
 /** One type in one world, with the layout that the core gave it. */
 export class Codec {
@@ -25,11 +33,16 @@ export class Codec {
   readonly offsets: readonly number[];
   /** The size of an element of an array, or of an item of a list or a map. */
   readonly stride: number;
-  /** Whether it has bytes that no field covers. They must be zero for equal values to be equal. */
-  private readonly padded: boolean;
+  /** For a record of a few scalars that need no staging, their number; else 0. */
+  readonly flatFields: number;
+  /** How many bytes no field covers. They must be zero for equal values to be equal. */
+  private readonly padding: number;
   private readonly core: Core;
-  /** Copying an object with the right fields is quicker than adding them one by one. */
-  private readonly template: Record<string, unknown> = {};
+  /** The offset and the kind of each field in one number, which saves the hot loops four loads. */
+  private readonly plan: readonly number[];
+  private readonly stores: readonly Store[];
+  /** An object that is given many fields one by one becomes a slow one, unlike a copy of this. */
+  private readonly template: Record<string, unknown> | undefined;
 
   /** Declares the type to the core. */
   constructor(
@@ -49,13 +62,19 @@ export class Codec {
         ? exports.type_offset(item, 1)
         : exports.type_offset(this.type, field),
     );
-    const covered = this.children.reduce((size, child) => size + child.size, 0);
-    this.padded =
-      (this.kind === abi.KIND_RECORD && covered < this.size) ||
-      this.children.some((child) => child.padded);
-    if (this.kind === abi.KIND_RECORD) {
-      this.template = Object.fromEntries(node.names.map((name) => [name, undefined]));
-    }
+    this.plan = this.children.map(({ kind }, at) => (this.offsets[at] << KIND_BITS) | kind);
+    const isScalar = ({ kind }: Codec) =>
+      (kind >= abi.KIND_F32 && kind <= abi.KIND_BOOL) || kind === abi.KIND_ENUM;
+    const isFlat = this.kind === abi.KIND_RECORD && this.children.every(isScalar);
+    this.flatFields = isFlat && this.children.length <= MOST_FLAT_FIELDS ? this.children.length : 0;
+    const covered = this.children.reduce((size, child) => size + child.size - child.padding, 0);
+    const parts = this.kind === abi.KIND_ARRAY ? node.length : 1;
+    const isComposite = this.kind === abi.KIND_RECORD || this.kind === abi.KIND_ARRAY;
+    this.padding = isComposite ? this.size - parts * covered : 0;
+    const names = this.kind === abi.KIND_RECORD ? node.names : [];
+    const isWide = names.length > MOST_ADDED_FIELDS;
+    this.stores = isWide ? names.map(() => setField) : storesFor(names);
+    this.template = isWide ? Object.fromEntries(names.map((name) => [name, 0])) : undefined;
   }
 
   private declare(): number {
@@ -96,29 +115,39 @@ export class Codec {
 
   /** Packs normalized data that has every field over whatever is at `address`. */
   writeWhole(address: number, data: Data): void {
-    if (this.padded) this.core.u8.fill(0, address, address + this.size);
+    if (this.padding > 0) this.clear(address);
     this.write(address, data);
   }
 
-  /** Packs normalized data at `address`, skipping the fields of a record that are undefined. */
-  write(address: number, data: Data): void {
+  private clear(address: number): void {
+    const { u8 } = this.core;
+    // For a few bytes, a call to `fill` costs more than the loop.
+    for (let at = address; at < address + this.size; at++) u8[at] = 0;
+  }
+
+  /**
+   * Packs normalized data at `address`, skipping the fields of a record that are undefined.
+   * Returns a bit for each of its first fields that was given.
+   */
+  write(address: number, data: Data): number {
     if (this.kind !== abi.KIND_RECORD) {
       this.writeLeaf(address, data);
-      return;
+      return 1;
     }
-    const { children, offsets } = this;
-    for (let at = 0; at < children.length; at++) {
+    const { plan } = this;
+    let given = 0;
+    for (let at = 0; at < plan.length; at++) {
       const field = (data as Data[])[at];
       if (field === undefined) continue;
-      const child = children[at];
-      if (child.kind === abi.KIND_F32) {
-        this.core.f32[(address + offsets[at]) >> 2] = field as number;
-      } else if (child.kind === abi.KIND_I32) {
-        this.core.i32[(address + offsets[at]) >> 2] = field as number;
-      } else {
-        child.write(address + offsets[at], field);
-      }
+      given |= 1 << at;
+      const step = plan[at];
+      const place = address + (step >> KIND_BITS);
+      const kind = step & KIND_MASK;
+      if (kind === abi.KIND_F32) this.core.f32[place >> 2] = field as number;
+      else if (kind === abi.KIND_I32) this.core.i32[place >> 2] = field as number;
+      else this.children[at].write(place, field);
     }
+    return given;
   }
 
   private writeLeaf(address: number, data: Data): void {
@@ -185,15 +214,17 @@ export class Codec {
   /** Copies the packed value at `address`. Host objects are never frozen. */
   read(address: number, frozen = false): unknown {
     if (this.kind !== abi.KIND_RECORD) return this.readLeaf(address, frozen);
-    const { children, offsets } = this;
+    const { plan, stores, template } = this;
     const { names } = this.node;
-    const value = { ...this.template };
-    for (let at = 0; at < children.length; at++) {
-      const child = children[at];
-      value[names[at]] =
-        child.kind === abi.KIND_F32
-          ? this.core.f32[(address + offsets[at]) >> 2]
-          : child.read(address + offsets[at], frozen);
+    const value = template === undefined ? {} : { ...template };
+    for (let at = 0; at < plan.length; at++) {
+      const step = plan[at];
+      const place = address + (step >> KIND_BITS);
+      const kind = step & KIND_MASK;
+      const store = stores[at];
+      if (kind === abi.KIND_F32) store(value, names[at], this.core.f32[place >> 2]);
+      else if (kind === abi.KIND_I32) store(value, names[at], this.core.i32[place >> 2]);
+      else store(value, names[at], this.children[at].read(place, frozen));
     }
     return frozen ? Object.freeze(value) : value;
   }

@@ -1,7 +1,14 @@
 // A schema as the wrapper keeps it: a tree that belongs to no world.
 import { checkName, isOrdinary } from '../core/arguments.js';
 import { describe, EcsError } from '../core/errors.js';
-import { KIND_RECORD, KIND_TAG, MAX_DEPTH, MAX_VALUE_SIZE } from '../generated/exports.js';
+import {
+  KIND_F32,
+  KIND_F64,
+  KIND_RECORD,
+  KIND_TAG,
+  MAX_DEPTH,
+  MAX_VALUE_SIZE,
+} from '../generated/exports.js';
 
 /**
  * A checked value in positional form, which belongs to no world either: a record is the array of
@@ -25,8 +32,8 @@ export class TypeNode {
   children: readonly TypeNode[] = [];
   /** The length of an array. */
   length = 0;
-  /** The range of an integer. */
-  least = 0;
+  /** The range of an integer; empty for any other type. */
+  least = 1;
   most = 0;
   /** Whether the user gave a default: to this scalar, or to everything in this record or array. */
   defaulted = false;
@@ -38,6 +45,13 @@ export class TypeNode {
     readonly kind: number,
     public initial: Data,
   ) {}
+
+  /** Whether this is a type of numbers, and a value is one of them. */
+  takes(value: unknown): boolean {
+    if (typeof value !== 'number') return false;
+    if (this.kind === KIND_F32 || this.kind === KIND_F64) return true;
+    return value >= this.least && value <= this.most && Number.isInteger(value);
+  }
 
   /** Adds a child, unless a walk over the result would exhaust the stack or the memory. */
   adopt(child: TypeNode): this {

@@ -35,36 +35,56 @@ function unknownField(node: TypeNode): Misfit {
   return new Misfit(`is not a field. The fields are: ${node.names.join(', ') || 'none'}.`);
 }
 
-function checkWhole(node: TypeNode, data: Data[]): void {
-  node.children.forEach((child, position) => {
-    if (data[position] !== undefined) return;
-    if (!child.defaulted) {
+function fillMissing(node: TypeNode, data: Data[], mode: Mode): void {
+  for (let position = 0; position < data.length; position++) {
+    if (data[position] !== undefined) continue;
+    const child = node.children[position];
+    if (mode === Mode.Whole && !child.defaulted) {
       const missing = new Misfit('is missing, and has no default. Give it a value, or use patch.');
       throw within(missing, `.${node.names[position]}`);
     }
     data[position] = child.initial;
-  });
+  }
+}
+
+/** A literal is made in place, where any other way is a call that costs more than the checks. */
+function blank(length: number): Data[] {
+  if (length === 1) return [undefined];
+  if (length === 2) return [undefined, undefined];
+  if (length === 3) return [undefined, undefined, undefined];
+  if (length === 4) return [undefined, undefined, undefined, undefined];
+  return new Array<Data>(length).fill(undefined);
+}
+
+function positionOf(node: TypeNode, name: string): number {
+  const position = node.positions.get(name);
+  if (position === undefined) throw unknownField(node);
+  return position;
 }
 
 function record(node: TypeNode, value: unknown, mode: Mode): Data {
   if (!isObject(value)) throw expected('an object', value);
   const { names, children } = node;
-  const data = mode === Mode.Part ? (node.initial as Data[]).slice() : new Array(names.length);
+  const data = blank(names.length);
   let position = -1;
+  let missing = names.length;
   let name = '';
   try {
     for (name in value) {
       // Fields mostly come in the order of the schema.
-      position = names[position + 1] === name ? position + 1 : (node.positions.get(name) ?? -1);
-      if (position < 0) throw unknownField(node);
+      position++;
+      if (position === names.length || names[position] !== name) position = positionOf(node, name);
       const field = value[name];
-      if (field !== undefined) data[position] = convert(children[position], field, mode);
+      if (field === undefined) continue;
+      const child = children[position];
+      data[position] = child.takes(field) ? field : convert(child, field, mode);
+      missing--;
     }
   } catch (error) {
     throw within(error, `.${name}`);
   }
   if (position < 0 && !isOrdinary(value)) throw expected('a plain object', value);
-  if (mode === Mode.Whole) checkWhole(node, data);
+  if (missing > 0 && mode <= Mode.Whole) fillMissing(node, data, mode);
   return data;
 }
 
@@ -127,17 +147,17 @@ function json(value: unknown, depth: number): Data {
 }
 
 function convert(node: TypeNode, value: unknown, mode: Mode): Data {
-  if (node.kind === abi.KIND_F32 || node.kind === abi.KIND_F64) {
-    if (typeof value === 'number') return value;
-    throw expected('a number', value);
-  }
   return node.kind === abi.KIND_RECORD
     ? record(node, value, mode)
     : convertOther(node, value, mode);
 }
 
 function convertOther(node: TypeNode, value: unknown, mode: Mode): Data {
+  if (node.takes(value)) return value;
   switch (node.kind) {
+    case abi.KIND_F32:
+    case abi.KIND_F64:
+      throw expected('a number', value);
     case abi.KIND_TAG:
       if (value === true || (isOrdinary(value) && Object.keys(value).length === 0)) return true;
       throw expected('true, as it is a tag', value);
@@ -166,11 +186,8 @@ function convertOther(node: TypeNode, value: unknown, mode: Mode): Data {
       return entries(value, (element) =>
         convert(node.children[0], element, mode === Mode.Whole ? mode : Mode.Part),
       );
-    default: {
-      const number = value as number;
-      if (Number.isInteger(number) && number >= node.least && number <= node.most) return number;
+    default:
       throw expected(`a whole number from ${node.least} to ${node.most}`, value);
-    }
   }
 }
 

@@ -16,6 +16,8 @@ export interface Binding {
   readonly bareHead: number;
   readonly valueHead: number;
   readonly removalHead: number;
+  /** The bytes that a part with a value takes there. */
+  readonly valuedSize: number;
 }
 
 /** Finds the component that a descriptor or a name stands for. */
@@ -93,6 +95,7 @@ export class Registry {
         bareHead: core.exports.part_head_of(id, abi.MODE_BARE),
         valueHead: core.exports.part_head_of(id, abi.MODE_VALUE),
         removalHead: core.exports.part_head_of(id, abi.MODE_REMOVE),
+        valuedSize: abi.COMMAND_PART_VALUE + ((codec.size + 7) & ~7),
       };
       if (id >= BUILT_INS.length) {
         this.byName.clear();

@@ -6,6 +6,7 @@ import { Part } from '../schema/component.js';
 import type { Binding } from '../schema/registry.js';
 import { withAllUnknown } from '../schema/unknown.js';
 import type { WorldState } from './state.js';
+import { putHead, putValue } from './stream.js';
 
 /** Deep enough for any real bundle, and finite for one that contains itself. */
 const BUNDLE_DEPTH = 16;
@@ -52,15 +53,22 @@ export function writePart(
   i32[(address + abi.PART_REMOVE) >> 2] = remove ? 1 : 0;
 }
 
+/** Stages a part of `bundle` as the `stoa_part` at `address`. */
+export function stagePart(
+  state: WorldState,
+  address: number,
+  part: unknown,
+  bundle?: readonly unknown[],
+): void {
+  const { id, codec } = bindingOfPart(state, part, bundle);
+  writePart(state.core, address, id, part instanceof Part ? codec.stage(part.data) : 0, false);
+}
+
 /** Stages flattened parts, and returns the address of their `stoa_part` array. */
 export function stageParts(state: WorldState, parts: readonly unknown[]): number {
-  const { core } = state;
-  const address = core.scratch.allocate(parts.length * abi.PART_SIZE);
+  const address = state.core.scratch.allocate(parts.length * abi.PART_SIZE);
   for (let at = 0; at < parts.length; at++) {
-    const part = parts[at];
-    const { id, codec } = bindingOfPart(state, part, parts);
-    const value = part instanceof Part ? codec.stage(part.data) : 0;
-    writePart(core, address + at * abi.PART_SIZE, id, value, false);
+    stagePart(state, address + at * abi.PART_SIZE, parts[at], parts);
   }
   return address;
 }
@@ -72,32 +80,33 @@ export function stageRemoval(core: Core, component: number): number {
   return address;
 }
 
-/** Adds a part, or a bare component, of `bundle` to the command that is being written. */
-export function appendPart(state: WorldState, part: unknown, bundle?: readonly unknown[]): void {
-  if (part instanceof Part) state.stream.value(state.registry.bind(part.definition), part.data);
-  else state.stream.head(bindingOfPart(state, part, bundle).bareHead);
+/** Writes a part, or a bare component, to the stream. Returns the offset after it. */
+export function putPart(state: WorldState, offset: number, part: unknown): number {
+  return part instanceof Part
+    ? putValue(state.core, offset, state.registry.bind(part.definition), part.data)
+    : putHead(state.core, offset, bindingOfPart(state, part).bareHead);
 }
 
-/** Writes a command of flattened parts, and returns its address. */
-export function appendCommand(
-  state: WorldState,
-  operation: number,
-  entity: number,
-  parts: readonly unknown[],
-): number {
-  state.stream.open(operation, entity);
-  for (let at = 0; at < parts.length; at++) appendPart(state, parts[at], parts);
-  return state.stream.close();
+/** Writes a bundle as the parts of the command at `command`. Returns the offset after them. */
+export function putBundle(state: WorldState, command: number, bundle: readonly unknown[]): number {
+  let end = command + abi.COMMAND_PARTS;
+  for (let at = 0; at < bundle.length; at++) {
+    const part = bundle[at];
+    if (typeof part === 'string' || Array.isArray(part)) return putSpread(state, command, bundle);
+    end = putPart(state, end, part);
+  }
+  return end;
 }
 
-/** Writes an edit that takes a component away, and returns its address. */
-export function appendRemoval(
-  { stream }: WorldState,
-  operation: number,
-  entity: number,
-  binding: Binding,
-): number {
-  stream.open(operation, entity);
-  stream.head(binding.removalHead);
-  return stream.close();
+/** Starts again, since spreading may run a user's getters, and they may use the stream. */
+function putSpread(state: WorldState, command: number, bundle: readonly unknown[]): number {
+  const parts = flatten(bundle);
+  let end = command + abi.COMMAND_PARTS;
+  for (const part of parts) {
+    end =
+      typeof part === 'string'
+        ? putHead(state.core, end, bindingOfPart(state, part, parts).bareHead)
+        : putPart(state, end, part);
+  }
+  return end;
 }

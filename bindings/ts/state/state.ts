@@ -6,7 +6,6 @@ import type { Link } from './link.js';
 import type { CodecHost } from '../schema/codec.js';
 import { HostObjects } from '../schema/objects.js';
 import { type Binding, Registry, type Resolver } from '../schema/registry.js';
-import { CommandStream } from './stream.js';
 import { Subscriptions } from './subscriptions.js';
 import { Tables } from './tables.js';
 import { claimWorldId } from './world-ids.js';
@@ -26,7 +25,6 @@ export class WorldState implements CodecHost {
   readonly registry: Registry;
   readonly tables: Tables;
   readonly subscriptions: Subscriptions;
-  readonly stream: CommandStream;
   /** Those of the kernels that are in use. */
   readonly links = new Set<Link>();
 
@@ -44,20 +42,12 @@ export class WorldState implements CodecHost {
     this.registry = new Registry(this);
     this.tables = new Tables(this.core);
     this.subscriptions = new Subscriptions(this.core);
-    this.stream = new CommandStream(this.core);
     this.core.listener = this.tables;
   }
 
   /** Starts staging a call. */
   begin(): void {
     this.core.scratch.begin();
-  }
-
-  /** Starts staging a call that takes commands. */
-  beginCommands(): CommandStream {
-    this.core.scratch.begin();
-    this.stream.begin();
-    return this.stream;
   }
 
   /** Starts staging a call about one component, and resolves it. */

@@ -5,7 +5,8 @@ import type { AnyComponent } from '../schema/component.js';
 import type { Entity, EntityRef } from '../schema/inference.js';
 import type { ComponentRef, Parts } from '../schema/names.js';
 import { writeMatrices } from '../operations/matrices.js';
-import { appendCommand, appendRemoval, flatten } from '../state/parts.js';
+import { putBundle } from '../state/parts.js';
+import { putCommand, putHead } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
 import type { DataBinding } from './cell.js';
 import { ChangeReader } from './changes.js';
@@ -103,21 +104,20 @@ export class View<
 
   /** Adds or replaces components on every entity, a table at a time. */
   add(...parts: Parts<Known>[]): void {
-    const { state } = this;
-    const flat = flatten(parts);
-    state.beginCommands();
-    const edit = appendCommand(state, abi.OPERATION_EDIT, NONE, flat);
-    state.core.checked.submit_to_view(this.address, edit);
-    state.finish();
+    this.#edit(putBundle(this.state, 0, parts));
   }
 
   /** Removes a component from every entity, a table at a time. */
   remove(component: ComponentRef<Known>): void {
-    const { state } = this;
-    state.beginCommands();
-    const edit = appendRemoval(state, abi.OPERATION_EDIT, NONE, state.registry.resolve(component));
-    state.core.checked.submit_to_view(this.address, edit);
-    state.finish();
+    const { core, registry } = this.state;
+    this.#edit(putHead(core, abi.COMMAND_PARTS, registry.resolve(component).removalHead));
+  }
+
+  #edit(size: number): void {
+    const { core } = this.state;
+    const edit = putCommand(core, 0, size, abi.OPERATION_EDIT, NONE);
+    while (core.retries(core.exports.submit_to_view(this.address, edit)));
+    this.state.finish();
   }
 
   /** Despawns every entity and its descendants, a table at a time. */

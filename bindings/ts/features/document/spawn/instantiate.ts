@@ -129,9 +129,7 @@ export function spawnPrefab(
   const overrides = flatten(bundle);
   state.begin();
   const parts = stageParts(state, overrides);
-  if (core.exports.spawn_prefab(address, parts, overrides.length, core.result) !== 0) {
-    core.checked.spawn_prefab(address, parts, overrides.length, core.result);
-  }
+  while (core.retries(core.exports.spawn_prefab(address, parts, overrides.length, core.result)));
   const entity = core.double(core.result);
   state.finish();
   return entity;

@@ -5,20 +5,35 @@
 
 /**
  * @param {BufferSource} describeWasm
- * @returns {Row[]}
+ * @returns {{ rows: Row[], builtIns: string }}
  */
-export function readRows(describeWasm) {
+export function readDescription(describeWasm) {
   const { exports } = new WebAssembly.Instance(new WebAssembly.Module(describeWasm));
   const rowText = /** @type {(index: number) => number} */ (exports.row_text);
   const rowValue = /** @type {(index: number) => number} */ (exports.row_value);
   const memory = Buffer.from(/** @type {WebAssembly.Memory} */ (exports.memory).buffer);
+  const builtIns = /** @type {() => number} */ (exports.built_ins);
+  /** @param {number} start */
+  const textAt = (start) => memory.toString('utf8', start, memory.indexOf(0, start));
   const rows = [];
   for (let index = 0; rowText(index) !== 0; index++) {
-    const start = rowText(index);
-    const text = memory.toString('utf8', start, memory.indexOf(0, start));
-    rows.push({ text, value: rowValue(index) });
+    rows.push({ text: textAt(rowText(index)), value: rowValue(index) });
   }
-  return rows;
+  return { rows, builtIns: textAt(builtIns()) };
+}
+
+/**
+ * The text of bindings/ts/generated/built-ins.ts.
+ * @param {string} members
+ */
+export function declareBuiltIns(members) {
+  return [
+    '// Generated from src/schema/built_ins.def. Edit that file, not this one.',
+    'export function builtInTypes<Text, Float>(t: { string: Text; f32(initial: number): Float }) {',
+    `  return { ${members}};`,
+    '}',
+    '',
+  ].join('\n');
 }
 
 /**

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
 import { compile, configure } from './cmake.js';
-import { declareExports, readRows } from './declarations.js';
+import { declareBuiltIns, declareExports, readDescription } from './declarations.js';
 import { Failure, findFiles, ROOT } from './shell.js';
 
 /** The CMake tree of the wasm modules. */
@@ -83,7 +83,9 @@ export async function buildWasm({ forDevelopment }) {
 
   const generated = join(ROOT, 'bindings/ts/generated');
   mkdirSync(generated, { recursive: true });
-  writeFileSync(join(generated, 'exports.ts'), declareExports(readRows(readModule('describe'))));
+  const { rows, builtIns } = readDescription(readModule('describe'));
+  writeFileSync(join(generated, 'exports.ts'), declareExports(rows));
+  writeFileSync(join(generated, 'built-ins.ts'), declareBuiltIns(builtIns));
   writeFileSync(join(generated, 'stores.ts'), declareStores());
   writeFileSync(join(generated, 'binary.ts'), declareBinary('stoa'));
 }

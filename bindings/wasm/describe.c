@@ -20,6 +20,20 @@ static const described_row described_rows[] = {
     {NULL, 0},
 };
 
+#define TEXT(name) #name ": t.string, "
+#define RECORD(name) #name ": { "
+#define FLOAT(name, initial) #name ": t.f32(" #initial "), "
+#define END() "}, "
+
+/* The types of the built-in components, as the members of a TypeScript object. */
+__attribute__((export_name("built_ins"))) const char *describe_built_ins(void);
+
+const char *describe_built_ins(void) {
+    return
+#include "schema/built_ins.def"
+        ;
+}
+
 /* The text of a row, or NULL for the one after the last. */
 __attribute__((export_name("row_text"))) const char *describe_row_text(uint32_t index);
 __attribute__((export_name("row_value"))) double describe_row_value(uint32_t index);

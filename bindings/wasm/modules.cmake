@@ -64,7 +64,7 @@ endfunction()
 # Every user downloads the module, so it is built for size. But code that runs for each entity or
 # each byte is half as fast unless small functions are inlined, which -Oz and Emscripten turn off.
 optimise("-Os;-finline-functions"
-    "base/(array|context|hash|index|number)" "schema/value" "(query|storage)/[a-z_]+"
+    "base/(array|context|hash|index|number|ranking)" "schema/value" "(query|storage)/[a-z_]+"
     "world/(checks|despawn|insert|inspect|matrices|move|patch|plain|queue|room|shortcuts)"
     "world/(command|singletons|submit|transaction|views|walk)" "schedule/events"
     "kernel/run" "snapshot/(checksum|read|restore)" "wasm/(exports|host)"

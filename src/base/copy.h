@@ -84,4 +84,27 @@ static inline bool stoa_cells_differ(const uint8_t *left, const uint8_t *right, 
     return size == 8 ? memcmp(left, right, 8) != 0 : stoa_bytes_differ(left, right, size);
 }
 
+// A bit for each of up to 32 cells that differs between two arrays of them.
+static inline uint32_t stoa_differing_cells(const uint8_t *left, const uint8_t *right,
+                                            uint32_t size, uint32_t count) {
+    stoa_vector found = {0};
+    stoa_vector bits = {1, 2, 4, 8};
+    uint32_t at = 0;
+    for (; size == sizeof(uint32_t) && at + 4 <= count; at += 4, bits <<= 4) {
+        stoa_vector ours;
+        stoa_vector theirs;
+        memcpy(&ours, left + (size_t)at * size, sizeof ours);
+        memcpy(&theirs, right + (size_t)at * size, sizeof theirs);
+        found |= (stoa_vector)(ours != theirs) & bits;
+    }
+    uint32_t cells = found[0] | found[1] | found[2] | found[3];
+    size_t offset = (size_t)at * size;
+    if (stoa_bytes_differ(left + offset, right + offset, (size_t)count * size - offset)) {
+        for (; at < count; at++, offset += size) {
+            cells |= (uint32_t)stoa_cells_differ(left + offset, right + offset, size) << at;
+        }
+    }
+    return cells;
+}
+
 #endif

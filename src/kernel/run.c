@@ -13,7 +13,7 @@ static stoa_status begin_walk(stoa_world *world, stoa_kernel *kernel) {
 }
 
 // Not inlined, so that a run without effects does not pay for its frame.
-__attribute__((noinline)) static stoa_status begin_strips(stoa_world *world, stoa_kernel *kernel) {
+STOA_APART static stoa_status begin_strips(stoa_world *world, stoa_kernel *kernel) {
     STOA_TRY(stoa_effects_reserve(world, &kernel->effects, stoa_view_size(kernel->view)));
     STOA_TRY(begin_walk(world, kernel));
     for (uint32_t at = 0; at < kernel->effects.count; at++) {
@@ -26,6 +26,7 @@ __attribute__((noinline)) static stoa_status begin_strips(stoa_world *world, sto
 
 stoa_status stoa_kernel_begin(stoa_world *world, stoa_kernel *kernel) {
     STOA_TRY(stoa_world_check_idle(world, "kernel.run"));
+    stoa_world_refresh(world);
     if (kernel->effects.count > 0) {
         return begin_strips(world, kernel);
     }
@@ -40,6 +41,7 @@ bool stoa_kernel_pass(stoa_kernel *kernel) {
     if (!is_plain) {
         return false;
     }
+    stoa_world_refresh(world);
     stoa_plan *plan = &kernel->plan;
     bool is_current = plan->is_listed &&
                       stoa_plan_recount(plan, stoa_plan_stride(&kernel->program), kernel->view);

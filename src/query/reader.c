@@ -1,152 +1,148 @@
 // Comparing with a copy is exact however the values were written, and nets out a value that
-// changed and changed back. Stamps only say which tables and rows are worth a look.
+// changed and changed back. The journal and the stamps only say which rows are worth a look.
 #include "query/reader.h"
 
-#include "schema/value.h"
-#include "storage/rows.h"
-#include "storage/slots.h"
+#include "base/ranking.h"
+#include "storage/journal.h"
 #include "storage/stamps.h"
 #include "storage/tables.h"
 
-static const stoa_type_info *layout_of(const stoa_store *store, const stoa_reader *reader,
-                                       uint32_t term) {
-    return stoa_component_of(store->schema, reader->view->data.items[term].component)->layout;
+// One read.
+typedef struct reading {
+    stoa_store *store;
+    stoa_reader *reader;
+    stoa_changes *changes;
+    bool is_stale;      // any table may differ, or be gone
+    bool has_journal;   // it has every note since the last read
+    stoa_ranking noted; // entries, or else positions in the view with rows
+} reading;
+
+// Whether there was activity that the journal cannot account for.
+static bool needs_scan(const reading *work, stoa_activity activity) {
+    return (work->has_journal ? activity.unnoted : activity.latest) >= work->reader->revision;
 }
 
-static stoa_entity entity_at(const uint8_t *entry) {
-    stoa_entity entity;
-    memcpy(&entity, entry, sizeof entity);
-    return entity;
+static const stoa_holding *holding_at(const reading *work, const stoa_table *table, uint32_t term) {
+    return stoa_holding_of(table, work->reader->view->data.items[term].component);
 }
 
-static void release_entry(stoa_store *store, const stoa_reader *reader, const uint8_t *entry) {
-    const uint8_t *held = entry + sizeof(stoa_entity);
-    for (uint32_t term = 0; term < reader->view->data.count; term++) {
-        const stoa_type_info *layout = layout_of(store, reader, term);
-        stoa_values_release(store->schema, layout, held + 1, *held);
-        held += 1 + layout->size;
+static void drop_departed(reading *work) {
+    stoa_replica *copy = &work->reader->copy;
+    const stoa_journal *journal = &work->store->journal;
+    bool scans = work->is_stale;
+    for (uint32_t at = 0; at < copy->view->tables.count; at++) {
+        scans |= needs_scan(work, copy->view->tables.items[at]->moves);
     }
-}
-
-// Brings an entry up to date with a row, and tells whether it differed.
-static bool refresh_entry(stoa_store *store, const stoa_reader *reader, uint8_t *entry,
-                          const stoa_table *table, uint32_t row) {
-    bool differed = false;
-    uint8_t *held = entry + sizeof(stoa_entity);
-    for (uint32_t term = 0; term < reader->view->data.count; term++) {
-        const stoa_type_info *layout = layout_of(store, reader, term);
-        const stoa_holding *holding =
-            stoa_holding_of(table, reader->view->data.items[term].component);
-        uint8_t *value = held + 1;
-        if (holding ? !*held || !stoa_rows_equal(store, table, holding, row, value) : *held) {
-            differed = true;
-            stoa_values_release(store->schema, layout, value, *held);
-            *held = holding != NULL;
-            if (holding) {
-                stoa_rows_read(store, table, holding, row, value);
-                stoa_values_retain(store->schema, layout, value, 1);
-            }
+    for (uint32_t offset = 0; scans && offset < copy->entries.count; offset += copy->entry_size) {
+        stoa_replica_drop_departed(work->store, copy, offset, &work->changes->removed);
+    }
+    for (uint64_t at = work->reader->position; !scans && at != journal->end; at++) {
+        uint32_t known = copy->entry_by_slot.items[*stoa_journal_at(journal, at)];
+        if (known != 0) {
+            stoa_ranking_add(&work->noted, known - 1);
         }
-        held = value + layout->size;
     }
-    return differed;
+    while (work->noted.count > 0) {
+        uint32_t offset = (uint32_t)stoa_ranking_take(&work->noted);
+        stoa_replica_drop_departed(work->store, copy, offset, &work->changes->removed);
+    }
 }
 
-static bool rows_moved(const stoa_store *store, const stoa_reader *reader,
-                       const stoa_table *table) {
-    return table->touched >= reader->revision || store->retouched >= reader->revision;
+static void rank_noted_rows(reading *work) {
+    const stoa_store *store = work->store;
+    const stoa_view *view = work->reader->view;
+    for (uint64_t at = work->reader->position; at != store->journal.end; at++) {
+        const stoa_record *record = &store->records.items[*stoa_journal_at(&store->journal, at)];
+        const stoa_table *table = stoa_table_of(store, record);
+        if (stoa_view_matches_table(view, table)) {
+            uint64_t position = stoa_tables_position(view->tables.items, view->tables.count, table);
+            stoa_ranking_add(&work->noted, position << 32 | record->row);
+        }
+    }
 }
 
-// Whether a row was written, or with `row` NULL any row. A walk's writes are not stamped yet.
-static bool was_written(const stoa_reader *reader, const stoa_table *table, const uint32_t *row) {
-    for (uint32_t term = 0; term < reader->view->data.count; term++) {
-        const stoa_holding *holding =
-            stoa_holding_of(table, reader->view->data.items[term].component);
-        if (holding && (holding->shadowed || (row ? stoa_stamp_of(holding, *row).revision
-                                                  : holding->touched) >= reader->revision)) {
+// Compares the noted rows of the table at a position. A row that comes again finds no difference.
+static void compare_noted(reading *work, uint32_t position, bool was_scanned) {
+    while (work->noted.count > 0 && work->noted.items[0] >> 32 == position) {
+        uint32_t row = (uint32_t)stoa_ranking_take(&work->noted);
+        if (!was_scanned) {
+            stoa_replica_compare(work->store, &work->reader->copy,
+                                 work->reader->view->tables.items[position], &row, 1,
+                                 work->changes);
+        }
+    }
+}
+
+// Whether any of some rows has a stamp since the last read.
+static bool any_written(const reading *work, const stoa_table *table, uint32_t row, uint32_t end) {
+    double revision = work->reader->revision;
+    for (uint32_t term = 0; term < work->reader->view->data.count; term++) {
+        const stoa_holding *holding = holding_at(work, table, term);
+        if (!holding || holding->writes.latest < revision) {
+            continue;
+        }
+        bool is_written = holding->stamp.revision >= revision;
+        for (uint32_t at = row; !is_written && at < end; at++) {
+            is_written = stoa_row_stamps(holding)[at].revision >= revision;
+        }
+        if (is_written) {
             return true;
         }
     }
     return false;
 }
 
-static uint32_t drop_departed(stoa_store *store, stoa_reader *reader, stoa_entity *removed) {
-    uint32_t count = 0;
-    const stoa_table *matching = NULL;
-    for (uint32_t offset = 0; offset < reader->entries.count;) {
-        uint8_t *entry = reader->entries.items + offset;
-        stoa_entity entity = entity_at(entry);
-        const stoa_record *record = stoa_record_of(store, entity);
-        const stoa_table *table = record ? stoa_table_of(store, record) : NULL;
-        if (table && (table == matching || stoa_view_matches_table(reader->view, table))) {
-            matching = table;
-            offset += reader->entry_size;
+// Returns false if the journal has all that happened to the table.
+static bool scan_table(reading *work, const stoa_table *table) {
+    // Rows that came keep their old stamps, and a walk's writes are not stamped yet.
+    bool trusts_stamps = !work->is_stale && table->moves.latest < work->reader->revision;
+    bool scans = work->is_stale || needs_scan(work, table->moves);
+    for (uint32_t term = 0; term < work->reader->view->data.count; term++) {
+        const stoa_holding *holding = holding_at(work, table, term);
+        scans |= holding && (holding->shadowed || needs_scan(work, holding->writes));
+        trusts_stamps &= !holding || !holding->shadowed;
+    }
+    for (uint32_t row = 0; scans && row < table->count; row += STOA_REPLICA_ROWS) {
+        uint32_t count =
+            table->count - row < STOA_REPLICA_ROWS ? table->count - row : STOA_REPLICA_ROWS;
+        if (trusts_stamps && !any_written(work, table, row, row + count)) {
             continue;
         }
-        removed[count++] = entity;
-        release_entry(store, reader, entry);
-        reader->entries.count -= reader->entry_size;
-        memmove(entry, reader->entries.items + reader->entries.count, reader->entry_size);
-        reader->entry_by_slot.items[stoa_slot_of(entity_at(entry))] =
-            offset / reader->entry_size + 1;
-        reader->entry_by_slot.items[stoa_slot_of(entity)] = 0;
-    }
-    return count;
-}
-
-static void compare_table(stoa_store *store, stoa_reader *reader, const stoa_table *table,
-                          stoa_entity *added, stoa_entity *changed, stoa_changes *changes) {
-    bool moved = rows_moved(store, reader, table);
-    if (!moved && !was_written(reader, table, NULL)) {
-        return;
-    }
-    for (uint32_t row = 0; row < table->count; row++) {
-        if (!moved && !was_written(reader, table, &row)) {
-            continue;
+        uint32_t rows[STOA_REPLICA_ROWS];
+        for (uint32_t at = 0; at < count; at++) {
+            rows[at] = row + at;
         }
-        stoa_entity entity = stoa_table_entities(table)[row];
-        uint32_t *index = &reader->entry_by_slot.items[stoa_slot_of(entity)];
-        bool is_new = *index == 0;
-        if (is_new) {
-            uint8_t *entry = reader->entries.items + reader->entries.count;
-            memset(entry, 0, reader->entry_size);
-            memcpy(entry, &entity, sizeof entity);
-            reader->entries.count += reader->entry_size;
-            *index = reader->entries.count / reader->entry_size;
-            added[changes->added.count++] = entity;
-        }
-        uint8_t *entry = reader->entries.items + (size_t)(*index - 1) * reader->entry_size;
-        if (refresh_entry(store, reader, entry, table, row) && !is_new) {
-            changed[changes->changed.count++] = entity;
-        }
+        stoa_replica_compare(work->store, &work->reader->copy, table, rows, count, work->changes);
     }
+    return scans;
 }
 
 stoa_status stoa_reader_compare(stoa_store *store, stoa_reader *reader, stoa_bytes *buffer,
                                 stoa_changes *changes) {
     const stoa_view *view = reader->view;
+    reading work = {.store = store, .reader = reader, .changes = changes};
+    work.is_stale = store->retouched >= reader->revision;
+    work.has_journal = !work.is_stale && stoa_journal_reaches(&store->journal, reader->position);
+    uint64_t notes = work.has_journal ? store->journal.end - reader->position : 0;
     uint32_t size = stoa_view_size(view);
-    uint32_t known = reader->entries.count / reader->entry_size;
+    uint32_t known = reader->copy.entries.count / reader->copy.entry_size;
     buffer->count = 0;
-    STOA_TRY(
-        STOA_RESERVE(store->context, *buffer, ((uint64_t)size + known + 1) * sizeof(stoa_entity)));
-    STOA_TRY(STOA_EXTEND(store->context, reader->entry_by_slot, store->records.count));
-    STOA_TRY(STOA_RESERVE(store->context, reader->entries,
-                          (uint64_t)(size > known ? size - known : 0) * reader->entry_size));
+    STOA_TRY(STOA_RESERVE(store->context, *buffer, (notes + size + known + 1) * sizeof(uint64_t)));
+    STOA_TRY(stoa_replica_reserve(store, &reader->copy, size));
+    reader->position = store->journal.end - notes;
 
-    bool moved = store->retouched >= reader->revision;
-    for (uint32_t at = 0; at < view->tables.count; at++) {
-        moved |= rows_moved(store, reader, view->tables.items[at]);
-    }
     // Only known entities can be removed or changed, so those two lists share their room.
     stoa_entity *removed = (void *)buffer->items;
-    uint32_t removed_count = moved ? drop_departed(store, reader, removed) : 0;
-    stoa_entity *changed = removed + removed_count;
-    stoa_entity *added = removed + known;
-    *changes = (stoa_changes){{added, 0}, {changed, 0}, {removed, removed_count}};
+    work.noted.items = removed + known + size;
+    *changes = (stoa_changes){.added.items = removed + known, .removed.items = removed};
+    drop_departed(&work);
+    changes->changed.items = removed + changes->removed.count;
+    rank_noted_rows(&work);
     for (uint32_t at = 0; at < view->tables.count; at++) {
-        compare_table(store, reader, view->tables.items[at], added, changed, changes);
+        compare_noted(&work, at, scan_table(&work, view->tables.items[at]));
     }
+    stoa_journal_fit(store);
+    reader->position = store->journal.end;
     reader->revision = stoa_next_stamp(store).revision;
     return STOA_OK;
 }
@@ -160,9 +156,9 @@ static void unwatch(stoa_store *store, stoa_tracker *tracker, const stoa_view *v
 
 stoa_status stoa_reader_open(stoa_store *store, stoa_tracker *tracker, const stoa_view *view,
                              stoa_reader *reader) {
-    *reader = (stoa_reader){.view = view, .entry_size = sizeof(stoa_entity)};
+    *reader = (stoa_reader){.view = view};
+    stoa_replica_open(store, view, &reader->copy);
     for (uint32_t term = 0; term < view->data.count; term++) {
-        reader->entry_size += 1 + layout_of(store, reader, term)->size;
         stoa_status status =
             stoa_tracker_watch(store, tracker, view->data.items[term].component, NULL);
         if (status != STOA_OK) {
@@ -181,10 +177,6 @@ stoa_status stoa_reader_open(stoa_store *store, stoa_tracker *tracker, const sto
 }
 
 void stoa_reader_close(stoa_store *store, stoa_tracker *tracker, stoa_reader *reader) {
-    for (uint32_t offset = 0; offset < reader->entries.count; offset += reader->entry_size) {
-        release_entry(store, reader, reader->entries.items + offset);
-    }
-    STOA_FREE(store->context, reader->entries);
-    STOA_FREE(store->context, reader->entry_by_slot);
+    stoa_replica_close(store, &reader->copy);
     unwatch(store, tracker, reader->view, reader->view->data.count);
 }

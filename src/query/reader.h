@@ -2,14 +2,14 @@
 #ifndef STOA_READER_H
 #define STOA_READER_H
 
+#include "query/replica.h"
 #include "query/tracker.h"
 
 struct stoa_reader {
     const stoa_view *view;
-    stoa_bytes entries;       // a handle, then a held flag and a packed value for each data term
-    stoa_words entry_by_slot; // an index plus one, or 0
-    uint32_t entry_size;
-    double revision; // anything touched at or after it may differ from the copy
+    stoa_replica copy;
+    double revision;   // anything touched at or after it may differ from the copy
+    uint64_t position; // in the journal
 };
 
 // Starts following the view, and copies it as it is now.

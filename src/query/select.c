@@ -145,12 +145,9 @@ stoa_status stoa_select_rows(stoa_store *store, stoa_selector *selector, const s
 stoa_entity stoa_select_lowest(const stoa_store *store, const stoa_view *view) {
     uint32_t lowest = UINT32_MAX;
     for (uint32_t at = 0; at < view->tables.count; at++) {
-        const stoa_table *table = view->tables.items[at];
-        const stoa_entity *entities = stoa_table_entities(table);
-        for (uint32_t row = 0; row < table->count; row++) {
-            uint32_t slot = stoa_slot_of(entities[row]);
-            lowest = slot < lowest ? slot : lowest;
-        }
+        stoa_table *table = view->tables.items[at];
+        uint32_t slot = table->count > 0 ? stoa_table_lowest(store, table) : UINT32_MAX;
+        lowest = slot < lowest ? slot : lowest;
     }
     return lowest == UINT32_MAX ? STOA_NONE : stoa_handle_of(store, lowest);
 }

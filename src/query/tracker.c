@@ -5,10 +5,11 @@
 #include "base/copy.h"
 #include "query/cells.h"
 #include "schema/value.h"
+#include "storage/journal.h"
 
 // Rows compared at a time before looking at any one of them.
 enum {
-    BLOCK_ROWS = 64
+    BLOCK_ROWS = 32
 };
 
 void stoa_tracker_free(stoa_store *store, stoa_tracker *tracker) {
@@ -97,7 +98,6 @@ static void copy_to_shadow(stoa_store *store, const stoa_table *table, const sto
 static void stamp_row(stoa_store *store, stoa_tracker *tracker, const stoa_table *table,
                       stoa_holding *holding, uint32_t row) {
     stoa_row_stamps(holding)[row] = stoa_next_stamp(store);
-    holding->touched = store->now.revision;
     if (holding->tracking == STOA_TRACK_STREAM) {
         stoa_stream_append(store, &tracker->watches.items[holding->component].stream, table,
                            holding, row);
@@ -108,6 +108,10 @@ void stoa_tracker_record_rows(stoa_store *store, stoa_tracker *tracker, const st
                               stoa_holding *holding, uint32_t row, uint32_t count) {
     for (uint32_t at = 0; at < count; at++) {
         stamp_row(store, tracker, table, holding, row + at);
+    }
+    if (holding->tracking >= STOA_TRACK_VALUES) {
+        stoa_journal_note(store, &holding->writes, stoa_table_entities(table) + row,
+                          sizeof(stoa_entity), count);
     }
     if (holding->shadowed) {
         // These writes are on record, so the end of the walk must not find them again.
@@ -187,23 +191,16 @@ void stoa_tracker_stamp_columns(stoa_store *store, const stoa_view *view) {
     }
 }
 
-// A bit for each of up to 64 rows that differs from the shadow.
-static uint64_t differing_rows(const stoa_table *table, const stoa_holding *holding, uint32_t row,
+// A bit for each of up to 32 rows that differs from the shadow.
+static uint32_t differing_rows(const stoa_table *table, const stoa_holding *holding, uint32_t row,
                                uint32_t count) {
-    uint64_t rows = 0;
-    uint64_t all = UINT64_MAX >> (BLOCK_ROWS - count);
+    uint32_t rows = 0;
+    uint32_t all = UINT32_MAX >> (BLOCK_ROWS - count);
     for (uint32_t at = 0; at < holding->column_count && rows != all; at++) {
         const stoa_column *column = &holding->columns[at];
         const uint8_t *now = stoa_cell_of(column, row);
         const uint8_t *before = shadow_cell(table, holding, column, row);
-        if (!stoa_bytes_differ(now, before, (size_t)count * column->size)) {
-            continue;
-        }
-        for (size_t index = 0; index < count; index++) {
-            size_t offset = index * column->size;
-            rows |= (uint64_t)stoa_cells_differ(now + offset, before + offset, column->size)
-                    << index;
-        }
+        rows |= stoa_differing_cells(now, before, column->size, count);
     }
     return rows;
 }
@@ -220,12 +217,12 @@ static void settle_holding(stoa_store *store, stoa_tracker *tracker, const stoa_
     stoa_stamp *stamps = stoa_row_stamps(holding);
     for (uint32_t row = 0; row < table->count; row += BLOCK_ROWS) {
         uint32_t count = table->count - row < BLOCK_ROWS ? table->count - row : BLOCK_ROWS;
-        uint64_t rows = differing_rows(table, holding, row, count);
+        uint32_t rows = differing_rows(table, holding, row, count);
         if (rows != 0) {
-            holding->touched = stamp.revision;
+            holding->writes = (stoa_activity){stamp.revision, stamp.revision};
         }
         for (; rows != 0; rows &= rows - 1) {
-            uint32_t changed = row + (uint32_t)__builtin_ctzll(rows);
+            uint32_t changed = row + (uint32_t)__builtin_ctz(rows);
             if (is_streamed) {
                 stamp_row(store, tracker, table, holding, changed);
             } else {

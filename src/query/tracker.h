@@ -72,7 +72,7 @@ bool stoa_tracker_is_unsettled(const stoa_table *table, const stoa_holding *hold
 // Marks every row of a holding as written.
 static inline void stoa_tracker_stamp_holding(stoa_holding *holding, stoa_stamp stamp) {
     holding->stamp = stamp;
-    holding->touched = stamp.revision;
+    holding->writes = (stoa_activity){stamp.revision, stamp.revision};
 }
 
 #endif

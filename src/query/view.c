@@ -1,4 +1,4 @@
-// Checks terms, matches tables against them, and keeps each view's tables in walk order.
+// Checks terms, matches tables against them, and makes each view once.
 #include "query/view.h"
 
 #include "base/hash.h"
@@ -41,7 +41,7 @@ bool stoa_view_matches_table(const stoa_view *view, const stoa_table *table) {
     bool group_met = false;
     for (uint32_t at = 0; at < view->terms.count; at++) {
         stoa_term term = view->terms.items[at];
-        bool held = stoa_holding_of(table, term.component) != NULL;
+        bool held = stoa_table_holds(table, term.component);
         if (is_alternative(term)) {
             group_met = held || (term.kind == STOA_TERM_OR && group_met);
             if (!group_met && ends_group(view->terms.items, view->terms.count, at)) {
@@ -91,12 +91,24 @@ static stoa_status check_terms(stoa_store *store, const stoa_term *terms, uint32
     return STOA_OK;
 }
 
-static void insert_table(stoa_view *view, stoa_table *table) {
-    uint32_t at = view->tables.count++;
-    for (; at > 0 && stoa_table_precedes(table, view->tables.items[at - 1]); at--) {
-        view->tables.items[at] = view->tables.items[at - 1];
+uint32_t stoa_view_count_matches(const stoa_view *view, const stoa_store *store) {
+    uint32_t count = 0;
+    for (uint32_t id = 1; id < store->tables.count; id++) {
+        count += stoa_view_matches_table(view, store->tables.items[id]);
     }
-    view->tables.items[at] = table;
+    return count;
+}
+
+static stoa_status list_tables(stoa_store *store, const stoa_view *everything, stoa_view *view) {
+    for (uint32_t at = 0; at < everything->tables.count; at++) {
+        if (stoa_view_matches_table(view, everything->tables.items[at])) {
+            STOA_TRY(STOA_RESERVE(store->context, view->tables, 1));
+            view->tables.items[view->tables.count++] = everything->tables.items[at];
+        }
+    }
+    bool are_all_listed = everything->tables.count == everything->match_count;
+    view->match_count = are_all_listed ? view->tables.count : stoa_view_count_matches(view, store);
+    return STOA_RESERVE(store->context, view->tables, view->match_count - view->tables.count);
 }
 
 static stoa_status fill_view(stoa_store *store, stoa_view *view, const stoa_term *terms,
@@ -116,12 +128,6 @@ static stoa_status fill_view(stoa_store *store, stoa_view *view, const stoa_term
         if (layout->kind != STOA_KIND_TAG) {
             view->data.items[view->data.count++] = term;
             view->cell_bytes += stoa_cell_bytes(layout);
-        }
-    }
-    for (uint32_t id = 1; id < store->tables.count; id++) {
-        if (stoa_view_matches_table(view, store->tables.items[id])) {
-            STOA_TRY(STOA_RESERVE(store->context, view->tables, 1));
-            insert_table(view, store->tables.items[id]);
         }
     }
     return STOA_OK;
@@ -159,6 +165,9 @@ stoa_status stoa_views_find(stoa_store *store, stoa_views *views, const stoa_ter
         return STOA_ERROR_LIMIT;
     }
     stoa_status status = fill_view(store, *view, terms, count);
+    if (status == STOA_OK && views->all.count > 0) {
+        status = list_tables(store, views->all.items[0], *view);
+    }
     if (status != STOA_OK) {
         free_view(store, *view);
         return status;
@@ -174,59 +183,6 @@ void stoa_views_free(stoa_store *store, stoa_views *views) {
     }
     STOA_FREE(store->context, views->all);
     stoa_index_free(store->context, &views->by_hash);
-}
-
-stoa_status stoa_views_reserve(stoa_store *store, stoa_views *views, const stoa_table *table) {
-    for (uint32_t at = 0; at < views->all.count; at++) {
-        stoa_view *view = views->all.items[at];
-        if (stoa_view_matches_table(view, table)) {
-            STOA_TRY(STOA_RESERVE(store->context, view->tables, 1));
-        }
-    }
-    return STOA_OK;
-}
-
-void stoa_views_add_table(stoa_views *views, stoa_table *table) {
-    for (uint32_t at = 0; at < views->all.count; at++) {
-        if (stoa_view_matches_table(views->all.items[at], table)) {
-            insert_table(views->all.items[at], table);
-        }
-    }
-}
-
-stoa_status stoa_views_reserve_for(stoa_store *store, stoa_views *views) {
-    for (uint32_t at = 0; at < views->all.count; at++) {
-        stoa_view *view = views->all.items[at];
-        uint32_t matching = 0;
-        for (uint32_t id = 1; id < store->tables.count; id++) {
-            matching += stoa_view_matches_table(view, store->tables.items[id]);
-        }
-        uint32_t extra = matching > view->tables.count ? matching - view->tables.count : 0;
-        STOA_TRY(STOA_RESERVE(store->context, view->tables, extra));
-    }
-    return STOA_OK;
-}
-
-void stoa_views_refill(const stoa_store *store, stoa_views *views) {
-    for (uint32_t at = 0; at < views->all.count; at++) {
-        views->all.items[at]->tables.count = 0;
-    }
-    for (uint32_t id = 1; id < store->tables.count; id++) {
-        stoa_views_add_table(views, store->tables.items[id]);
-    }
-}
-
-void stoa_views_forget_empty_tables(stoa_views *views) {
-    for (uint32_t at = 0; at < views->all.count; at++) {
-        stoa_view *view = views->all.items[at];
-        uint32_t kept = 0;
-        for (uint32_t index = 0; index < view->tables.count; index++) {
-            if (view->tables.items[index]->count > 0) {
-                view->tables.items[kept++] = view->tables.items[index];
-            }
-        }
-        view->tables.count = kept;
-    }
 }
 
 uint32_t stoa_view_size(const stoa_view *view) {

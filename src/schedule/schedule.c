@@ -17,8 +17,6 @@ void stoa_system_info_free(stoa_schedule *schedule, stoa_system_info *system) {
         const stoa_stream_reader *reader = &system->readers.items[at];
         stoa_tracker_unwatch(store, schedule->tracker, reader->component, reader);
     }
-    // A host may remember what the system at this address was allowed to read.
-    store->layout_version++;
     stoa_heap_release(store->schema, system->name);
     free_labels(store, &system->before);
     free_labels(store, &system->after);
@@ -39,6 +37,7 @@ void stoa_schedule_free(stoa_schedule *schedule) {
         STOA_FREE(context, schedule->order[stage]);
     }
     STOA_FREE(context, schedule->systems);
+    stoa_index_free(context, &schedule->by_name);
     STOA_FREE(context, schedule->step.pass);
 }
 
@@ -69,13 +68,11 @@ static stoa_status fill_system(stoa_schedule *schedule, stoa_system_info *system
                                const stoa_system_options *options) {
     stoa_store *store = schedule->store;
     STOA_TRY(stoa_heap_make_text(store->schema, options->name, &system->name));
-    for (uint32_t at = 0; at < schedule->systems.count; at++) {
-        if (schedule->systems.items[at]->name == system->name) {
-            return STOA_FAIL(store->context, STOA_ERROR_SHAPE,
-                             "There is already a system called \"%s\". Remove it, or use another "
-                             "name.",
-                             options->name);
-        }
+    if (stoa_index_find(&schedule->by_name, system->name) != 0) {
+        return STOA_FAIL(store->context, STOA_ERROR_SHAPE,
+                         "There is already a system called \"%s\". Remove it, or use another "
+                         "name.",
+                         options->name);
     }
     STOA_TRY(copy_labels(store, &system->before, options->before, options->before_count));
     STOA_TRY(copy_labels(store, &system->after, options->after, options->after_count));
@@ -83,6 +80,7 @@ static stoa_status fill_system(stoa_schedule *schedule, stoa_system_info *system
     for (uint32_t at = 0; at < options->grant_count; at++) {
         STOA_TRY(grant(schedule, system, options->grants[at]));
     }
+    STOA_TRY(stoa_index_reserve(store->context, &schedule->by_name, 1));
     return STOA_RESERVE(store->context, schedule->systems, 1);
 }
 
@@ -107,13 +105,13 @@ stoa_status stoa_schedule_add(stoa_schedule *schedule, const stoa_system_options
     info->enabled = true;
     info->restricted = options->restricted;
     schedule->systems.items[schedule->systems.count++] = info;
+    stoa_index_insert(&schedule->by_name, info->name, info->id);
     schedule->ordered = false;
     *system = info->id;
     return STOA_OK;
 }
 
-// The position of the first system whose id is not below `system`.
-static uint32_t position_of(const stoa_schedule *schedule, stoa_system system) {
+uint32_t stoa_schedule_position(const stoa_schedule *schedule, stoa_system system) {
     uint32_t low = 0;
     uint32_t high = schedule->systems.count;
     while (low < high) {
@@ -128,7 +126,7 @@ static uint32_t position_of(const stoa_schedule *schedule, stoa_system system) {
 }
 
 stoa_system_info *stoa_schedule_find(const stoa_schedule *schedule, stoa_system system) {
-    uint32_t at = position_of(schedule, system);
+    uint32_t at = stoa_schedule_position(schedule, system);
     bool found = at < schedule->systems.count && schedule->systems.items[at]->id == system;
     return found ? schedule->systems.items[at] : NULL;
 }
@@ -138,10 +136,12 @@ void stoa_schedule_remove(stoa_schedule *schedule, stoa_system system) {
     if (!info) {
         return;
     }
-    for (uint32_t at = position_of(schedule, system) + 1; at < schedule->systems.count; at++) {
+    for (uint32_t at = stoa_schedule_position(schedule, system) + 1; at < schedule->systems.count;
+         at++) {
         schedule->systems.items[at - 1] = schedule->systems.items[at];
     }
     schedule->systems.count--;
+    stoa_index_remove(&schedule->by_name, info->name, system);
     schedule->ordered = false;
     if (info == schedule->step.running) {
         schedule->step.running_was_removed = true;

@@ -39,6 +39,7 @@ typedef struct stoa_schedule {
     stoa_store *store;
     stoa_tracker *tracker;
     STOA_ARRAY(stoa_system_info *) systems; // ascending by id
+    stoa_index by_name;                     // from a ref to an id
     stoa_words order[STOA_STAGE_COUNT];
     bool started; // the startup stage has had a turn
     bool ordered; // `order` is up to date
@@ -58,6 +59,9 @@ stoa_status stoa_schedule_add(stoa_schedule *schedule, const stoa_system_options
 void stoa_schedule_remove(stoa_schedule *schedule, stoa_system system);
 
 void stoa_system_info_free(stoa_schedule *schedule, stoa_system_info *system);
+
+// The position of the first system whose id is not below `system`.
+uint32_t stoa_schedule_position(const stoa_schedule *schedule, stoa_system system);
 
 // NULL for an unknown or removed system.
 stoa_system_info *stoa_schedule_find(const stoa_schedule *schedule, stoa_system system);

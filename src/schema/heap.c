@@ -18,7 +18,8 @@ static stoa_status add_blob(stoa_schema *schema, stoa_type type, uint32_t size, 
     if (!blob) {
         return STOA_ERROR_LIMIT;
     }
-    *blob = (stoa_blob){.references = 1, .size = size, .type = type};
+    *blob =
+        (stoa_blob){.references = 1, .size = size, .type = type, .serial = ++heap->latest_serial};
     blob->content[size] = 0;
     if (heap->first_free != 0) {
         *ref = heap->first_free;

@@ -61,6 +61,7 @@ typedef struct stoa_blob {
     uint32_t size;
     stoa_type type;
     uint32_t depth;
+    uint32_t serial;               // tells it from the blobs that had its ref before
     _Alignas(8) uint8_t content[]; // followed by a zero byte
 } stoa_blob;
 
@@ -73,6 +74,7 @@ typedef struct stoa_heap {
     STOA_ARRAY(stoa_heap_slot) slots;
     stoa_index by_hash;
     stoa_words temporaries;
+    uint32_t latest_serial;
     stoa_ref first_free;
     stoa_ref first_released_object;
 } stoa_heap;

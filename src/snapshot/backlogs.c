@@ -83,14 +83,9 @@ void stoa_backlogs_write(const stoa_world *world, stoa_wire_writer *writer) {
 // The system whose name comes next, or NULL.
 static const stoa_system_info *get_system(stoa_world *world, stoa_wire_reader *reader) {
     stoa_ref name = stoa_wire_get_text(reader);
-    const stoa_system_info *found = NULL;
-    for (uint32_t at = 0; at < world->schedule.systems.count; at++) {
-        if (world->schedule.systems.items[at]->name == name) {
-            found = world->schedule.systems.items[at];
-        }
-    }
+    stoa_system id = stoa_index_find(&world->schedule.by_name, name);
     stoa_heap_release(&world->schema, name);
-    return found;
+    return stoa_schedule_find(&world->schedule, id);
 }
 
 static void get_writes(stoa_wire_reader *reader, stoa_stream *stream, double *revision) {
@@ -187,9 +182,9 @@ void stoa_backlogs_install(stoa_world *world, stoa_backlogs *backlogs) {
     for (uint32_t at = 0; at < schedule->systems.count; at++) {
         stoa_system_info *system = schedule->systems.items[at];
         system->started = schedule->started && system->stage == STOA_STAGE_STARTUP;
-        for (uint32_t index = 0; index < backlogs->waiting.count; index++) {
-            system->started &= backlogs->waiting.items[index] != system->id;
-        }
+    }
+    for (uint32_t at = 0; at < backlogs->waiting.count; at++) {
+        stoa_schedule_find(schedule, backlogs->waiting.items[at])->started = false;
     }
     install_streams(world, backlogs);
 }

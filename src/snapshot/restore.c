@@ -55,7 +55,7 @@ static stoa_status prepare(stoa_world *world, stoa_state *state, size_t state_by
                          "The snapshot needs %zu bytes, over this world's maxBytes. Raise that.",
                          state_bytes);
     }
-    STOA_TRY(stoa_views_reserve_for(next, &world->views));
+    STOA_TRY(stoa_listing_reserve_for(next, &world->views));
     uint64_t notice_bytes = 0;
     STOA_TRY(announce(world, next, &notice_bytes));
     return STOA_RESERVE(&world->context, world->notices.queue, notice_bytes);
@@ -88,7 +88,7 @@ static void commit(stoa_world *world, stoa_state *state, stoa_backlogs *backlogs
     world->seed = next.progress.seed;
     world->random_draws = next.progress.random_draws;
     world->kernel_runs = next.progress.kernel_runs;
-    stoa_views_refill(&world->store, &world->views);
+    stoa_listing_replace(&world->store, &world->views);
     stamp_everything(&world->store, next.progress.time, backlogs->revision);
     stoa_backlogs_install(world, backlogs);
 }

@@ -121,15 +121,35 @@ void stoa_rows_release(stoa_store *store, const stoa_table *table, uint32_t row,
     }
 }
 
+// Accounts for rows that have left a table, whose count is lowered already.
+static STOA_INLINE void count_out(stoa_store *store, stoa_table *table, const void *handles,
+                                  uint32_t stride, uint32_t count) {
+    stoa_journal_note(store, &table->moves, handles, stride, count);
+    store->matrices_are_kept = false;
+    store->occupied_count -= table->count == 0 && count > 0;
+    store->size -= count;
+    table->churn += count;
+}
+
 void stoa_rows_adopt(stoa_store *store, stoa_table *table, uint32_t count) {
     const stoa_entity *entities = stoa_table_entities(table);
     stoa_record *records = store->records.items;
     uint64_t home = stoa_record_home(table->id);
     uint32_t end = table->count + count;
+    uint32_t lowest = table->floor;
     for (uint32_t row = table->count; row < end; row++) {
-        stoa_record_place(&records[stoa_slot_of(entities[row])], home, row);
+        uint32_t slot = stoa_slot_of(entities[row]);
+        stoa_record_place(&records[slot], home, row);
+        lowest = slot < lowest ? slot : lowest;
     }
-    stoa_rows_count_in(store, table, count);
+    if (count == 1 && lowest < table->floor) {
+        stoa_table_note_stray(store, table, lowest);
+    } else {
+        table->floor = lowest;
+    }
+    if (count > 0) {
+        stoa_rows_count_in(store, table, count);
+    }
 }
 
 // The rows that some entities had as each left, while the table shrank from `end` rows.
@@ -222,8 +242,7 @@ uint32_t stoa_rows_move(stoa_store *store, stoa_table *from, stoa_table *to, con
                 stoa_row_stamps(source)[gone.end - 1 - index];
         }
     }
-    store->size -= gone.count;
-    stoa_rows_touch(store, from, gone.count);
+    count_out(store, from, handles, stride, gone.count);
     if (to) {
         stoa_rows_adopt(store, to, gone.count);
     }
@@ -263,8 +282,7 @@ void stoa_rows_move_one(stoa_store *store, stoa_table *from, stoa_table *to, uin
     stoa_entity entity = entities[row];
     entities[row] = entities[last];
     store->records.items[stoa_slot_of(entities[row])].row = row;
-    store->size--;
-    stoa_rows_touch(store, from, 1);
+    count_out(store, from, &entity, 0, 1);
     if (to) {
         stoa_rows_adopt_one(store, to, entity);
     }
@@ -326,8 +344,7 @@ void stoa_rows_move_all(stoa_store *store, stoa_table *from, stoa_table *to) {
         }
     }
     from->count = 0;
-    store->size -= count;
-    stoa_rows_touch(store, from, count);
+    count_out(store, from, from->entities.data, sizeof(stoa_entity), count);
     if (!to) {
         return;
     }
@@ -338,6 +355,8 @@ void stoa_rows_move_all(stoa_store *store, stoa_table *from, stoa_table *to) {
     }
     stoa_rows_count_in(store, to, count);
     stoa_tables_trade_ids(store, from, to);
+    to->floor = from->floor;
+    to->stray = from->stray;
     from->capacity = trades_blocks ? to->capacity : from->capacity;
     from->churn = to->churn;
     to->churn = churn;

@@ -2,8 +2,8 @@
 #ifndef STOA_ROWS_H
 #define STOA_ROWS_H
 
-#include "storage/slots.h"
-#include "storage/table.h"
+#include "storage/journal.h"
+#include "storage/tables.h"
 
 // Brings rows of a lent table up to date, or hands them back. See stoa_loan_hook.
 STOA_COLD void stoa_rows_exchange(const stoa_store *store, const stoa_table *table,
@@ -42,18 +42,18 @@ void stoa_rows_release(stoa_store *store, const stoa_table *table, uint32_t row,
 // records at them.
 void stoa_rows_adopt(stoa_store *store, stoa_table *table, uint32_t count);
 
-// Notes that some rows came or went.
-static STOA_INLINE void stoa_rows_touch(stoa_store *store, stoa_table *table, uint32_t count) {
-    store->matrices_are_kept = false;
-    table->churn += count;
-    table->touched = store->now.revision;
-}
-
-// Takes in rows whose records point at them already.
+// Takes in rows past the end of a table whose records point at them already. The caller lowers the
+// table's floor.
 static STOA_INLINE void stoa_rows_count_in(stoa_store *store, stoa_table *table, uint32_t count) {
-    table->count += count;
+    if (table->count == 0) {
+        stoa_tables_note_filled(store, table);
+    }
+    stoa_journal_note(store, &table->moves, stoa_table_entities(table) + table->count,
+                      sizeof(stoa_entity), count);
+    store->matrices_are_kept = false;
     store->size += count;
-    stoa_rows_touch(store, table, count);
+    table->count += count;
+    table->churn += count;
 }
 
 // Takes in the row past the end of a table for one entity.
@@ -62,6 +62,9 @@ static STOA_INLINE void stoa_rows_adopt_one(stoa_store *store, stoa_table *table
     stoa_table_entities(table)[table->count] = entity;
     stoa_record_place(&store->records.items[stoa_slot_of(entity)], stoa_record_home(table->id),
                       table->count);
+    if (stoa_slot_of(entity) < table->floor) {
+        stoa_table_note_stray(store, table, stoa_slot_of(entity));
+    }
     stoa_rows_count_in(store, table, 1);
 }
 

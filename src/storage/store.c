@@ -1,6 +1,7 @@
 // Sets up and frees a store.
 #include "storage/store.h"
 
+#include "storage/journal.h"
 #include "storage/keys.h"
 #include "storage/resources.h"
 #include "storage/slots.h"
@@ -25,6 +26,7 @@ void stoa_store_free(stoa_store *store) {
         stoa_keys_unbind(store, slot);
     }
     stoa_resources_clear(store);
+    stoa_journal_free(store);
     STOA_FREE(store->context, store->resources);
     STOA_FREE(store->context, store->tables);
     STOA_FREE(store->context, store->records);

@@ -42,6 +42,12 @@ typedef struct stoa_column {
     const stoa_type_info *type;
 } stoa_column;
 
+// The revisions when something last happened, and when it last did without the journal hearing.
+typedef struct stoa_activity {
+    double latest;
+    double unnoted;
+} stoa_activity;
+
 // One component in one table.
 typedef struct stoa_holding {
     stoa_component component;
@@ -52,8 +58,8 @@ typedef struct stoa_holding {
     bool shadowed; // `shadow` holds the columns as the current walk found them
     // A row's stamp is the later of this one and its own.
     stoa_stamp stamp;
-    double touched;     // the revision of the latest write; kept only for tracked rows
-    stoa_column stamps; // has cells only for tracked rows
+    stoa_activity writes; // kept only for tracked rows
+    stoa_column stamps;   // has cells only for tracked rows
     stoa_bytes shadow;
 } stoa_holding;
 
@@ -84,6 +90,7 @@ typedef struct stoa_audience {
 struct stoa_table {
     uint32_t id; // 0 for a table that is in no store's list
     uint32_t count;
+    uint64_t mask; // of the components below 64 that it holds
     uint32_t capacity;
     uint32_t version; // changes when columns move; never the same for two tables
     uint32_t churn;   // rows placed or removed under this id so far; wraps
@@ -94,9 +101,15 @@ struct stoa_table {
     stoa_table *next_promised;
     stoa_audience audience;
     bool has_refs;
-    bool lent;      // see stoa_loan_hook
-    uint64_t key;   // the sum of its components' keys
-    double touched; // the revision when a row last came or went
+    bool lent;           // see stoa_loan_hook
+    uint64_t key;        // the sum of its components' keys
+    stoa_activity moves; // of rows that came or went
+    // Views list the tables that have had rows lately. See query/listing.h.
+    bool is_listed;
+    stoa_table *next_unlisted;
+    // No row has a slot below `floor`, but for `stray`. See stoa_table_lowest().
+    uint32_t floor;
+    uint32_t stray;
     stoa_column entities;
     stoa_holding *holdings; // ascending by component
     stoa_column *columns;   // of all the holdings
@@ -121,6 +134,13 @@ typedef struct stoa_matrix {
     float columns[4][4];
 } stoa_matrix;
 
+// See journal.h.
+typedef struct stoa_journal {
+    uint32_t *slots;
+    uint32_t capacity; // zero or a power of two
+    uint64_t end;
+} stoa_journal;
+
 typedef struct stoa_store {
     stoa_context *context;
     stoa_schema *schema;
@@ -132,6 +152,8 @@ typedef struct stoa_store {
 
     STOA_ARRAY(stoa_table *) tables; // by id; NULL where there is none
     stoa_index table_by_key;
+    uint32_t occupied_count;     // tables that have rows
+    stoa_table *unlisted;        // those of them that views have yet to list
     uint32_t first_vacant_table; // no id below it is vacant
     uint32_t layout_version;     // rises when an address that a host may remember goes stale
     stoa_loan_hook loan_hook;
@@ -149,8 +171,9 @@ typedef struct stoa_store {
 
     STOA_ARRAY(uint8_t *) resources; // by component
 
+    stoa_journal journal;
     stoa_stamp now;   // the simulated time and the latest revision
-    double retouched; // the revision when tables were last dropped or replaced wholesale
+    double retouched; // the revision when views last let go of tables
 } stoa_store;
 
 // Free the store even if this fails.

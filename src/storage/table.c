@@ -44,6 +44,7 @@ stoa_table *stoa_table_new(stoa_store *store, const stoa_component *components, 
                                              .columns = column,
                                              .column_count = info->leaves.count};
         table->places[components[at]] = (uint16_t)(at + 1);
+        table->mask |= components[at] < 64 ? 1ULL << components[at] : 0;
         table->key += info->key;
         table->has_refs |= info->layout->has_refs;
         for (uint32_t index = 0; index < info->leaves.count; index++) {

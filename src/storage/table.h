@@ -16,7 +16,10 @@ static inline stoa_holding *stoa_holding_of(const stoa_table *table, stoa_compon
     return place != 0 ? &table->holdings[place - 1] : NULL;
 }
 
-static inline bool stoa_table_holds(const stoa_table *table, stoa_component component) {
+static STOA_INLINE bool stoa_table_holds(const stoa_table *table, stoa_component component) {
+    if (component < 64) {
+        return table->mask >> component & 1;
+    }
     return component < table->place_count && table->places[component] != 0;
 }
 

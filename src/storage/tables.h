@@ -34,6 +34,26 @@ stoa_status stoa_tables_add(stoa_store *store, stoa_table *table);
 // order depends on them.
 void stoa_tables_trade_ids(stoa_store *store, stoa_table *left, stoa_table *right);
 
+// How many of some tables, which are in walk order, come before another.
+uint32_t stoa_tables_position(stoa_table *const *tables, uint32_t count, const stoa_table *table);
+
+// For a table that is about to get its first rows.
+static STOA_INLINE void stoa_tables_note_filled(stoa_store *store, stoa_table *table) {
+    store->occupied_count++;
+    if (!table->is_listed) {
+        table->is_listed = true;
+        table->next_unlisted = store->unlisted;
+        store->unlisted = table;
+    }
+}
+
+// For a slot below the floor that has come to a table.
+void stoa_table_note_stray(const stoa_store *store, stoa_table *table, uint32_t slot);
+
+// The lowest slot in a table that has rows. It raises the floor to where it finds one, so that it
+// need not look there again.
+uint32_t stoa_table_lowest(const stoa_store *store, stoa_table *table);
+
 // Frees every empty table. Nothing else may still point to one.
 void stoa_tables_drop_empty(stoa_store *store);
 

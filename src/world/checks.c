@@ -1,7 +1,8 @@
 // The checks that public calls share, and their messages.
 #include "world/world.h"
 
-stoa_status stoa_world_allow_view(const stoa_world *world, const stoa_view *view, bool walking) {
+stoa_status stoa_world_use_view(stoa_world *world, const stoa_view *view, bool walking) {
+    stoa_world_refresh(world);
     if (!world->schedule.restriction) {
         return STOA_OK;
     }

@@ -176,7 +176,7 @@ static stoa_status despawn_each(stoa_world *world, const stoa_view *view) {
 }
 
 stoa_status stoa_view_despawn(stoa_world *world, const stoa_view *view) {
-    STOA_TRY(stoa_world_allow_view(world, view, false));
+    STOA_TRY(stoa_world_use_view(world, view, false));
     if (world->holds > 0 || view_has_parents(&world->store, view)) {
         STOA_TRY(despawn_each(world, view));
     } else {
@@ -195,10 +195,7 @@ stoa_status stoa_clear(stoa_world *world) {
     stoa_store *store = &world->store;
     // The view of everything gives the notices an order that depends on state alone.
     stoa_view *all;
-    world->context.overdraft++;
-    stoa_status status = stoa_view_of(world, NULL, 0, &all);
-    world->context.overdraft--;
-    STOA_TRY(status);
+    STOA_TRY(stoa_view_of(world, NULL, 0, &all));
     STOA_TRY(reserve_for_tables(world, all->tables.items, all->tables.count));
     store->links.count = 0;
     store->child_count = 0;

@@ -69,7 +69,7 @@ stoa_status stoa_world_matrix(stoa_world *world, stoa_entity entity, float *matr
 
 stoa_status stoa_view_matrices(stoa_world *world, const stoa_view *view, stoa_list *matrices) {
     STOA_TRY(allow_transforms(world));
-    STOA_TRY(stoa_world_allow_view(world, view, false));
+    STOA_TRY(stoa_world_use_view(world, view, false));
     stoa_store *store = &world->store;
     // With no parents anywhere each matrix is the entity's own, and can be made in place.
     bool by_slot = store->matrices_are_kept || store->child_count > 0;

@@ -53,16 +53,14 @@ static stoa_status add_table(stoa_world *world, stoa_table *table) {
     if (!table) {
         return STOA_ERROR_LIMIT;
     }
-    stoa_status status = stoa_views_reserve(&world->store, &world->views, table);
+    stoa_status status = stoa_listing_reserve(&world->store, &world->views, table);
     if (status == STOA_OK) {
         status = stoa_tables_add(&world->store, table);
     }
     if (status != STOA_OK) {
         stoa_table_free(&world->store, table);
-        return status;
     }
-    stoa_views_add_table(&world->views, table);
-    return STOA_OK;
+    return status;
 }
 
 STOA_COLD static stoa_status make_table(stoa_world *world, const stoa_table *from,

@@ -184,7 +184,7 @@ stoa_status stoa_submit_copies(stoa_world *world, stoa_command *spawn, uint32_t 
 }
 
 stoa_status stoa_submit_to_view(stoa_world *world, const stoa_view *view, stoa_command *edit) {
-    STOA_TRY(stoa_world_allow_view(world, view, false));
+    STOA_TRY(stoa_world_use_view(world, view, false));
     STOA_TRY(stoa_command_check(world, edit));
     uint32_t count = stoa_view_size(view);
     STOA_TRY(stoa_room_for_writes(world, edit, count));

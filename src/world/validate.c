@@ -119,12 +119,31 @@ static stoa_status validate_keys(const stoa_store *store) {
     return STOA_OK;
 }
 
-static stoa_status validate_view(const stoa_store *store, const stoa_view *view) {
-    uint32_t matching = 0;
+static stoa_status validate_occupancy(const stoa_store *store) {
+    uint32_t occupied = 0;
     for (uint32_t id = 1; id < store->tables.count; id++) {
-        matching += stoa_view_matches_table(view, store->tables.items[id]);
+        const stoa_table *table = store->tables.items[id];
+        for (uint32_t row = 0; table && row < table->count; row++) {
+            uint32_t slot = stoa_slot_of(stoa_table_entities(table)[row]);
+            REQUIRE(table->is_listed && (slot >= table->floor || slot == table->stray));
+            occupied += row == 0;
+        }
     }
-    REQUIRE(matching == view->tables.count);
+    REQUIRE(occupied == store->occupied_count);
+    return STOA_OK;
+}
+
+static stoa_status validate_view(const stoa_store *store, const stoa_view *view) {
+    uint32_t listed = 0;
+    for (uint32_t id = 1; id < store->tables.count; id++) {
+        const stoa_table *table = store->tables.items[id];
+        listed += stoa_view_matches_table(view, table) && table->is_listed;
+    }
+    for (const stoa_table *table = store->unlisted; table; table = table->next_unlisted) {
+        listed -= stoa_view_matches_table(view, table);
+    }
+    REQUIRE(listed == view->tables.count);
+    REQUIRE(stoa_view_count_matches(view, store) <= view->tables.capacity);
     for (uint32_t at = 0; at < view->tables.count; at++) {
         REQUIRE(stoa_view_matches_table(view, view->tables.items[at]));
         REQUIRE(at == 0 || stoa_table_precedes(view->tables.items[at - 1], view->tables.items[at]));
@@ -138,6 +157,7 @@ stoa_status stoa_validate(stoa_world *world) {
     REQUIRE(queueing || world->queue.stream.count == 0);
     STOA_TRY(validate_slots(store, queueing));
     STOA_TRY(validate_tables(store, queueing));
+    STOA_TRY(validate_occupancy(store));
     STOA_TRY(validate_links(store));
     STOA_TRY(validate_keys(store));
     for (uint32_t at = 0; at < world->views.all.count; at++) {

@@ -33,7 +33,7 @@ static void settle_if_outermost(stoa_world *world, uint32_t walks) {
 }
 
 stoa_status stoa_walk_begin(stoa_world *world, stoa_view *view) {
-    STOA_TRY(stoa_world_allow_view(world, view, true));
+    STOA_TRY(stoa_world_use_view(world, view, true));
     if (world->tracker.watcher_count > 0) {
         stoa_status status = stoa_tracker_shadow(&world->store, &world->tracker, view);
         if (status != STOA_OK) {

@@ -11,6 +11,8 @@
 static stoa_status set_up(stoa_world *world, const stoa_options *options) {
     STOA_TRY(stoa_schema_init(&world->schema, &world->context));
     STOA_TRY(stoa_store_init(&world->store, &world->schema, options->id ? options->id : 1));
+    stoa_view *everything;
+    STOA_TRY(stoa_view_of(world, NULL, 0, &everything));
     return options->reserve > 0 ? stoa_slots_reserve(&world->store, options->reserve) : STOA_OK;
 }
 
@@ -134,8 +136,7 @@ stoa_status stoa_trim(stoa_world *world) {
         free_if_empty(world, &world->events.items[at].current.values);
         free_if_empty(world, &world->events.items[at].waiting.values);
     }
-    stoa_views_forget_empty_tables(&world->views);
-    stoa_tables_drop_empty(&world->store);
+    stoa_listing_trim(&world->store, &world->views);
 
     stoa_status status = STOA_OK;
     world->context.overdraft++;

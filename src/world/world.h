@@ -2,6 +2,7 @@
 #ifndef STOA_WORLD_H
 #define STOA_WORLD_H
 
+#include "query/listing.h"
 #include "query/notices.h"
 #include "query/reader.h"
 #include "query/select.h"
@@ -75,8 +76,13 @@ static inline stoa_status stoa_world_allow(const stoa_world *world, stoa_compone
     return stoa_schedule_allow(&world->schedule, component, access);
 }
 
-// The same for every component of a view. Terms count as writes only if `walking`.
-stoa_status stoa_world_allow_view(const stoa_world *world, const stoa_view *view, bool walking);
+// Brings the views' lists of tables up to date.
+static STOA_INLINE void stoa_world_refresh(stoa_world *world) {
+    stoa_listing_refresh(&world->store, &world->views, world->holds == 0);
+}
+
+// Does that, and checks each component of a view. Terms count as writes only if `walking`.
+stoa_status stoa_world_use_view(stoa_world *world, const stoa_view *view, bool walking);
 
 // Fails if the running system is restricted, for a call that touches every component.
 stoa_status stoa_world_allow_everything(stoa_world *world, const char *call);

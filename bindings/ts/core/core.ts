@@ -216,8 +216,12 @@ export class Core extends Heap {
   /** A copy of the handles in the `stoa_list` at `address`. */
   handles(address = this.result): number[] {
     const first = this.word(address + abi.LIST_ITEMS) >> 3;
-    const handles = new Array<number>(this.word(address + abi.LIST_COUNT));
-    for (let at = 0; at < handles.length; at++) handles[at] = this.f64[first + at];
+    const count = this.word(address + abi.LIST_COUNT);
+    const { f64 } = this;
+    // An array that starts without a double is allocated a second time when it gets one.
+    const handles = [NaN];
+    handles.length = count;
+    for (let at = 0; at < count; at++) handles[at] = f64[first + at];
     return handles;
   }
 

@@ -15,39 +15,70 @@ export const REMOVE_RESOURCE = -2;
 /** Enough for long runs, and little enough to stay in the stream's own block. */
 const BATCH_BYTES = abi.STREAM_BLOCK_SIZE - 1024;
 
+/** The entries of a command. Its parts follow. */
+const OPERATION = 0;
+const ENTITY = 1;
+const NEXT = 2;
+const PARTS = 3;
+
 /** Checked commands, in order. */
 export class CommandLog {
-  readonly operations: number[] = [];
-  readonly entities: unknown[] = [];
-  /** The parts of all the commands. Those of command `n` are from `bounds[n]` to `bounds[n + 1]`. */
-  readonly parts: unknown[] = [];
-  private readonly bounds = [0];
+  length = 0;
+  /** It is written over each time the log is used, which saves growing it again. */
+  private readonly entries: unknown[] = [undefined];
+  private end = 0;
+  /** Where the next part of the command that is being recorded goes. */
+  private top = PARTS;
   /** The first command that is still to be applied. */
   private next = 0;
 
   constructor(private readonly state: WorldState) {}
 
-  /** Ends a command, whose parts have been pushed. */
-  record(operation: number, entity: unknown): void {
-    this.operations.push(operation);
-    this.entities.push(entity);
-    this.bounds.push(this.parts.length);
+  /** Starts a command. One that is never ended leaves no trace. */
+  open(): void {
+    const { entries, end } = this;
+    this.top = end + PARTS;
+    while (entries.length < this.top) entries.push(undefined);
   }
 
-  /** Forgets the parts that were pushed for a command that is not recorded after all. */
-  abandon(): void {
-    this.parts.length = this.bounds[this.operations.length];
+  /** Adds a part to the command. */
+  add(part: unknown): void {
+    this.entries[this.top++] = part;
+  }
+
+  /** Ends the command. */
+  close(operation: number, entity: unknown): void {
+    const { entries, end } = this;
+    entries[end + OPERATION] = operation;
+    entries[end + ENTITY] = entity;
+    entries[end + NEXT] = this.top;
+    this.end = this.top;
+    this.length++;
+  }
+
+  /** Forgets every command. */
+  clear(): void {
+    this.entries.fill(undefined, 0, this.top);
+    this.length = this.end = this.next = 0;
+  }
+
+  private operationAt(command: number): number {
+    return this.entries[command + OPERATION] as number;
+  }
+
+  private after(command: number): number {
+    return this.entries[command + NEXT] as number;
   }
 
   /** Applies every command that can be, and returns what the others threw. */
   apply(): unknown[] {
     const failures = [];
-    while (this.next < this.operations.length) {
+    while (this.next < this.end) {
       try {
-        this.applyBefore(this.operations.length);
+        this.applyBefore(this.end);
       } catch (error) {
         failures.push(error);
-        this.next++;
+        this.next = this.after(this.next);
       }
       try {
         this.state.finish();
@@ -62,25 +93,29 @@ export class CommandLog {
   private applyBefore(limit: number): void {
     const { state, next } = this;
     const { core } = state;
-    if (this.operations[next] < 0) {
-      const change = this.operations[next] === SET_RESOURCE ? setResource : removeResource;
-      change(state, this.parts[this.bounds[next]]);
-      this.next++;
+    if (this.operationAt(next) < 0) {
+      const change = this.operationAt(next) === SET_RESOURCE ? setResource : removeResource;
+      change(state, this.entries[next + PARTS]);
+      this.next = this.after(next);
       return;
     }
     let size = 0;
-    let end = next;
+    let command = next;
     try {
-      do size = this.put(size, end++);
-      while (end < limit && size < BATCH_BYTES && this.joins(end));
+      let previous;
+      do {
+        size = this.put(size, command);
+        previous = this.operationAt(command);
+        command = this.after(command);
+      } while (command < limit && size < BATCH_BYTES && this.joins(previous, command));
     } catch (error) {
-      if (end === next + 1) throw error;
+      if (command === next) throw error;
       // The failure may have let go of what was staged for those before it.
-      this.applyBefore(end - 1);
+      this.applyBefore(command);
       return;
     }
     const status = core.exports.submit_each(core.scratch.stream, size, core.result);
-    this.next += core.word(core.result);
+    for (let done = core.word(core.result); done > 0; done--) this.next = this.after(this.next);
     core.retries(status);
   }
 
@@ -88,37 +123,38 @@ export class CommandLog {
    * Whether a command may be written before the one ahead of it has been applied. Subscriptions run
    * between commands, and a despawn may take the key that a later command names.
    */
-  private joins(index: number): boolean {
-    const { operations, state } = this;
-    if (operations[index] < 0 || state.subscriptions.active) return false;
-    const afterDespawn = operations[index - 1] === abi.OPERATION_DESPAWN;
-    return !afterDespawn || operations[index] === abi.OPERATION_DESPAWN;
+  private joins(previous: number, command: number): boolean {
+    const operation = this.operationAt(command);
+    if (operation < 0 || this.state.subscriptions.active) return false;
+    return previous !== abi.OPERATION_DESPAWN || operation === abi.OPERATION_DESPAWN;
   }
 
   /** Writes a command at an offset in the stream, and returns the offset after it. */
-  private put(offset: number, index: number): number {
-    const { state, parts, bounds } = this;
-    const operation = this.operations[index];
-    const reference = this.entities[index];
+  private put(offset: number, command: number): number {
+    const { state, entries } = this;
+    const operation = this.operationAt(command);
+    const reference = entries[command + ENTITY];
     const mustExist = operation === abi.OPERATION_EDIT;
     const entity = mustExist ? state.existing(reference) : state.entity(reference);
     let end = offset + abi.COMMAND_PARTS;
-    for (let at = bounds[index]; at < bounds[index + 1]; at++) {
+    for (let at = command + PARTS, last = this.after(command); at < last; at++) {
       end =
         operation === abi.OPERATION_EDIT_IF_ALIVE
-          ? putHead(state.core, end, state.registry.resolve(parts[at]).removalHead)
-          : putPart(state, end, parts[at]);
+          ? putHead(state.core, end, state.registry.resolve(entries[at]).removalHead)
+          : putPart(state, end, entries[at]);
     }
     putCommand(state.core, offset, end, operation, entity);
     return end;
   }
 
-  /** Gives up the handles of the spawns. The core ignores those that have been applied. */
+  /** Gives up the handles of the spawns, last first. The core ignores those that were applied. */
   unreserve(): void {
     const { core } = this.state;
-    for (let at = this.operations.length - 1; at >= 0 && !core.disposed; at--) {
-      if (this.operations[at] !== abi.OPERATION_PLACE) continue;
-      core.exports.unreserve(this.entities[at] as number);
+    const reserved: number[] = [];
+    for (let command = 0; command < this.end && !core.disposed; command = this.after(command)) {
+      if (this.operationAt(command) !== abi.OPERATION_PLACE) continue;
+      reserved.push(this.entries[command + ENTITY] as number);
     }
+    for (const entity of reserved.reverse()) core.exports.unreserve(entity);
   }
 }

@@ -16,6 +16,8 @@ import { NONE, type WorldState } from '../state/state.js';
 export class Commands<Known extends AnyComponent = AnyComponent> {
   readonly #state: WorldState;
   #log: CommandLog;
+  /** A log that has been applied, for the next turn. */
+  #spare: CommandLog | undefined = undefined;
   #closed = false;
 
   /** @internal */
@@ -26,7 +28,7 @@ export class Commands<Known extends AnyComponent = AnyComponent> {
 
   /** How many commands are waiting. */
   get length(): number {
-    return this.#log.operations.length;
+    return this.#log.length;
   }
 
   /** @internal */
@@ -45,68 +47,69 @@ export class Commands<Known extends AnyComponent = AnyComponent> {
   }
 
   /** Logs a part, or for a name its descriptor, which no later registration can change. */
-  #push(part: unknown, bundle?: readonly unknown[]): void {
-    const state = this.#state;
-    state.begin();
-    const { id, definition } = bindingOfPart(state, part, bundle);
-    state.core.check(state.core.exports.check_access(id, abi.ACCESS_WRITE));
-    this.#log.parts.push(typeof part === 'string' ? definition.descriptor : part);
-  }
-
-  /** Records a command with parts, or nothing of it. A spawn gets its handle once they are checked. */
-  #recordBundle(operation: number, entity: unknown, bundle: readonly unknown[]): void {
-    this.#checkOpen();
+  #addPart(part: unknown, bundle?: readonly unknown[]): void {
     const { core } = this.#state;
-    const parts = flatten(bundle);
-    const isSpawn = operation === abi.OPERATION_PLACE;
-    try {
-      for (let at = 0; at < parts.length; at++) this.#push(parts[at], parts);
-      while (isSpawn && core.retries(core.exports.reserve(core.result)));
-    } catch (error) {
-      this.#log.abandon();
-      throw error;
-    }
-    this.#log.record(operation, isSpawn ? core.double(core.result) : entity);
+    const { id, definition } = bindingOfPart(this.#state, part, bundle);
+    core.check(core.exports.check_access(id, abi.ACCESS_WRITE));
+    this.#log.add(typeof part === 'string' ? definition.descriptor : part);
   }
 
-  #recordRemoval(operation: number, entity: unknown, component: unknown): void {
+  #openWith(bundle: readonly unknown[]): void {
     this.#checkOpen();
-    this.#push(this.#state.beginWith(component).definition.descriptor);
-    this.#log.record(operation, entity);
+    const parts = flatten(bundle);
+    this.#log.open();
+    for (let at = 0; at < parts.length; at++) this.#addPart(parts[at], parts);
+  }
+
+  #recordOne(operation: number, entity: unknown, part: unknown): void {
+    this.#log.open();
+    this.#addPart(part);
+    this.#log.close(operation, entity);
+  }
+
+  #descriptorOf(component: unknown): unknown {
+    return this.#state.beginWith(component).definition.descriptor;
   }
 
   /** Records a spawn. The handle is not alive until the buffer is applied. */
   spawn(...parts: Parts<Known>[]): Entity {
-    this.#recordBundle(abi.OPERATION_PLACE, undefined, parts);
-    return this.#log.entities[this.length - 1] as Entity;
+    const { core } = this.#state;
+    this.#openWith(parts);
+    while (core.retries(core.exports.reserve(core.result)));
+    const entity = core.double(core.result);
+    this.#log.close(abi.OPERATION_PLACE, entity);
+    return entity;
   }
 
   /** Records a despawn, which does nothing if the entity is dead by then. */
   despawn(entity: EntityRef): void {
     this.#checkOpen();
-    this.#log.record(abi.OPERATION_DESPAWN, entity);
+    this.#log.open();
+    this.#log.close(abi.OPERATION_DESPAWN, entity);
   }
 
   /** Records adding or replacing components. */
   add(entity: EntityRef, ...parts: Parts<Known>[]): void {
-    this.#recordBundle(abi.OPERATION_EDIT, entity, parts);
+    this.#openWith(parts);
+    this.#log.close(abi.OPERATION_EDIT, entity);
   }
 
   /** Records a removal, which does nothing if the component or the entity is gone by then. */
   remove(entity: EntityRef, component: ComponentRef<Known>): void {
-    this.#recordRemoval(abi.OPERATION_EDIT_IF_ALIVE, entity, component);
+    this.#checkOpen();
+    this.#recordOne(abi.OPERATION_EDIT_IF_ALIVE, entity, this.#descriptorOf(component));
   }
 
   /** Records setting a resource. */
   setResource(part: Part | ComponentRef<Known>): void {
     this.#checkOpen();
-    this.#push(part);
-    this.#log.record(SET_RESOURCE, NONE);
+    this.#recordOne(SET_RESOURCE, NONE, part);
   }
 
   /** Records removing a resource. */
   removeResource(component: ComponentRef<Known>): void {
-    this.#recordRemoval(REMOVE_RESOURCE, NONE, component);
+    this.#checkOpen();
+    this.#recordOne(REMOVE_RESOURCE, NONE, this.#descriptorOf(component));
   }
 
   /** Runs the commands in order and empties the buffer. A failure is thrown after the rest ran. */
@@ -114,23 +117,20 @@ export class Commands<Known extends AnyComponent = AnyComponent> {
     this.#state.core.checkOpen();
     if (this.length === 0) return;
     // Subscriptions may record into this buffer, or apply it, while these run.
-    const log = this.#take();
+    const log = this.#log;
+    this.#log = this.#spare ?? new CommandLog(this.#state);
+    this.#spare = undefined;
     const failures = log.apply();
-    if (failures.length > 0) {
-      log.unreserve();
-      throw failures[0];
-    }
+    if (failures.length > 0) log.unreserve();
+    log.clear();
+    this.#spare = log;
+    if (failures.length > 0) throw failures[0];
   }
 
   /** Empties the buffer without running it, and gives up the handles it reserved. */
   discard(): void {
-    this.#take().unreserve();
-  }
-
-  #take(): CommandLog {
-    const log = this.#log;
-    this.#log = new CommandLog(this.#state);
-    return log;
+    this.#log.unreserve();
+    this.#log.clear();
   }
 }
 

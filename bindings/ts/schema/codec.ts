@@ -2,6 +2,7 @@
 import type { Core } from '../core/core.js';
 import * as abi from '../generated/exports.js';
 import type { Store } from '../generated/stores.js';
+import type { FrozenCopies } from './frozen.js';
 import { readJson, stageJson } from './json.js';
 import type { Data, TypeNode } from './node.js';
 import { setField } from './normalize.js';
@@ -12,6 +13,7 @@ import { storesFor } from './stores.js';
 export interface CodecHost {
   readonly core: Core;
   readonly objects: HostObjects;
+  readonly frozen: FrozenCopies;
   /** The handle of a key that must be in use. */
   keyed(key: string): number;
 }
@@ -258,7 +260,9 @@ export class Codec {
       case abi.KIND_ARRAY:
         return this.readElements(address, this.size, frozen);
       default:
-        return this.readRef(core.word(address), frozen);
+        return frozen && this.kind !== abi.KIND_OBJECT
+          ? this.host.frozen.of(core.word(address), this)
+          : this.readRef(core.word(address), frozen);
     }
   }
 

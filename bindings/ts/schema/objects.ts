@@ -1,12 +1,16 @@
 // The host objects that a world holds, each under a ref that the core counts.
 import type { Core } from '../core/core.js';
+import type { FrozenCopies } from './frozen.js';
 
 /** Keeps an object alive for as long as the core holds its ref. */
 export class HostObjects {
   private readonly byRef = new Map<number, object>();
   private readonly refs = new Map<object, number>();
 
-  constructor(private readonly core: Core) {}
+  constructor(
+    private readonly core: Core,
+    private readonly frozen: FrozenCopies,
+  ) {}
 
   /** How many objects are held. */
   get size(): number {
@@ -42,6 +46,8 @@ export class HostObjects {
     for (let ref; (ref = this.core.exports.next_released_object()) !== 0;) {
       this.refs.delete(this.byRef.get(ref) as object);
       this.byRef.delete(ref);
+      // A copy of a list would keep it alive.
+      this.frozen.clear();
     }
   }
 
@@ -49,5 +55,6 @@ export class HostObjects {
   clear(): void {
     this.byRef.clear();
     this.refs.clear();
+    this.frozen.clear();
   }
 }

@@ -4,6 +4,7 @@ import { encodeText, mostBytes } from '../core/text.js';
 import { describe, EcsError } from '../core/errors.js';
 import type { Link } from './link.js';
 import type { CodecHost } from '../schema/codec.js';
+import { FrozenCopies } from '../schema/frozen.js';
 import { HostObjects } from '../schema/objects.js';
 import { type Binding, Registry, type Resolver } from '../schema/registry.js';
 import { Subscriptions } from './subscriptions.js';
@@ -22,6 +23,7 @@ export class WorldState implements CodecHost {
   readonly id: number;
   readonly core: Core;
   readonly objects: HostObjects;
+  readonly frozen: FrozenCopies;
   readonly registry: Registry;
   readonly tables: Tables;
   readonly subscriptions: Subscriptions;
@@ -38,7 +40,8 @@ export class WorldState implements CodecHost {
   constructor(options: CoreOptions) {
     this.id = options.id ?? claimWorldId(this);
     this.core = new Core({ ...options, id: this.id });
-    this.objects = new HostObjects(this.core);
+    this.frozen = new FrozenCopies(this.core);
+    this.objects = new HostObjects(this.core, this.frozen);
     this.registry = new Registry(this);
     this.tables = new Tables(this.core);
     this.subscriptions = new Subscriptions(this.core);

@@ -522,6 +522,7 @@ export class World<
   trim(): void {
     this.#state.core.checked.trim();
     this.#state.tables.forget();
+    this.#state.frozen.clear();
   }
 
   /** Despawns every entity. */

@@ -99,7 +99,7 @@ function publish<Of extends Forms>(node: TypeNode, token: object = {}): Type<Of>
 function defaultable<Value, Column>(
   kind: number,
   zero: Data,
-  least = 0,
+  least = 1,
   most = 0,
 ): Defaultable<Value, Column> {
   const make = (initial: Data) => Object.assign(new TypeNode(kind, initial), { least, most });

@@ -25,7 +25,7 @@ export interface SceneEntity {
 }
 
 /** Nothing in it is despawned: it goes once it has been replaced, with the last scene to use it. */
-const hierarchyCore = new SharedCore();
+const hierarchyCore = /* @__PURE__ */ new SharedCore();
 
 /** A bare entity for each of a scene's, so that parents follow the rules of a world. */
 class Hierarchy {

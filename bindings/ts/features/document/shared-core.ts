@@ -22,4 +22,4 @@ export class SharedCore {
 }
 
 /** For work that leaves nothing behind but types. */
-export const sharedCore = new SharedCore();
+export const sharedCore = /* @__PURE__ */ new SharedCore();

@@ -2,7 +2,8 @@
 import type { Core } from '../../../core/core.js';
 import { describe, EcsError } from '../../../core/errors.js';
 import * as abi from '../../../generated/exports.js';
-import { Codec } from '../../../schema/codec.js';
+import { Codec, type CodecHost } from '../../../schema/codec.js';
+import { FrozenCopies } from '../../../schema/frozen.js';
 import type { Definition, Part } from '../../../schema/component.js';
 import type { Json } from '../../../schema/inference.js';
 import { TypeNode } from '../../../schema/node.js';
@@ -22,11 +23,14 @@ function typeInFile(node: TypeNode): TypeNode {
   return Object.assign(new TypeNode(kind, node.initial), node, { kind, children });
 }
 
+function hostOf(core: Core): CodecHost {
+  const frozen = new FrozenCopies(core);
+  return { core, frozen, objects: new HostObjects(core, frozen), keyed: () => 0 };
+}
+
 function codecOf(core: Core, node: TypeNode): Codec {
   const codecs = codecsByCore.get(core) ?? new WeakMap<TypeNode, Codec>();
-  const codec =
-    codecs.get(node) ??
-    new Codec({ core, objects: new HostObjects(core), keyed: () => 0 }, typeInFile(node));
+  const codec = codecs.get(node) ?? new Codec(hostOf(core), typeInFile(node));
   codecsByCore.set(core, codecs.set(node, codec));
   return codec;
 }

@@ -1,8 +1,11 @@
 // Turns the TypeScript wrapper and a wasm module into the files that users import.
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Failure, findFiles, ROOT, runPackage } from './shell.js';
 import { declareBinary, readModule } from './wasm.js';
+
+/** How many kinds of small record get code of their own. */
+const COPY_COUNT = 48;
 
 const ENTRY_POINTS = ['index', 'ambient'];
 
@@ -25,6 +28,26 @@ function embedWasm(contents) {
     name: 'embed-wasm',
     setup(build) {
       build.onLoad({ filter: /generated[\\/]binary\.ts$/ }, () => ({ contents, loader: 'ts' }));
+    },
+  };
+}
+
+/**
+ * Makes a stand-in that lists one module list many copies of it. See schema/small/pool.ts.
+ * @returns {import('esbuild').Plugin}
+ */
+function copyModules() {
+  return {
+    name: 'copy-modules',
+    setup(build) {
+      build.onLoad({ filter: /small[\\/]\w+-copies\.ts$/ }, ({ path }) => {
+        const name = basename(path, '-copies.ts');
+        const copies = Array.from({ length: COPY_COUNT }, (_, index) => `${name}${index}`);
+        const imports = copies.map(
+          (copy) => `import { ${name} as ${copy} } from './${name}.ts?${copy}';`,
+        );
+        return { contents: [...imports, `export const COPIES = [${copies.join()}];`].join('\n') };
+      });
     },
   };
 }
@@ -73,7 +96,7 @@ export async function bundle(folder, target) {
         supported: { 'top-level-await': false },
         // This inlines the generated offsets; names and layout stay readable.
         minifySyntax: true,
-        plugins: [embedWasm(binary), importMainEntry(extension)],
+        plugins: [embedWasm(binary), copyModules(), importMainEntry(extension)],
       })
       .catch(() => {
         throw new Failure('The TypeScript wrapper could not be bundled.');

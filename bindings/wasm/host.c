@@ -77,20 +77,17 @@ bool stoa_host_write_number(stoa_world *world, uint32_t component, uint32_t leaf
     return stoa_field_write(world, scratch.entity, place, scratch.number);
 }
 
-static STOA_APART uint32_t get_or_refuse(stoa_world *world, stoa_component component, void *value) {
+static STOA_APART uint32_t get_or_refuse(stoa_world *world, stoa_entity entity,
+                                         stoa_component component, void *value) {
     bool held;
-    stoa_status status = stoa_get(world, scratch.entity, component, value, &held);
+    stoa_status status = stoa_get(world, entity, component, value, &held);
     return status == STOA_OK ? held : 0 - (uint32_t)status;
 }
 
-uint32_t stoa_host_get(stoa_world *world, stoa_component component, void *value) {
-    bool is_read = stoa_shortcut_get(world, scratch.entity, component, value);
-    return is_read ? true : get_or_refuse(world, component, value);
-}
-
-stoa_status stoa_host_patch(stoa_world *world, stoa_component component, void *value,
-                            uint32_t leaves) {
-    return stoa_shortcut_patch(world, scratch.entity, component, value, leaves);
+uint32_t stoa_host_get(stoa_world *world, stoa_entity entity, stoa_component component,
+                       void *value) {
+    bool is_read = stoa_shortcut_get(world, entity, component, value);
+    return is_read ? true : get_or_refuse(world, entity, component, value);
 }
 
 void *stoa_host_allocate(uint32_t size) {

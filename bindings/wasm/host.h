@@ -27,27 +27,26 @@ void *stoa_host_scratch(void);
 void *stoa_host_allocate(uint32_t size);
 void stoa_host_release(void *block);
 
-// Submits a command whose entity and parts are written. Returns its outcome, or minus a status. A
-// store or a load costs JavaScript more than an argument or a result does.
-static inline uint32_t stoa_host_submit(stoa_world *world, stoa_command *command, uint32_t size,
-                                        uint32_t operation) {
-    command->size = size;
-    command->operation = (uint16_t)operation;
-    command->outcome = 0;
-    stoa_status status = stoa_submit(world, command);
-    return status == STOA_OK ? command->outcome : 0 - (uint32_t)status;
-}
+// Each submits a stream of one command, and returns its outcome or minus a status. What can be an
+// argument is one, since a store costs JavaScript more. The parts are in `command`, but for the
+// head of an edit that has only one, and a new handle is left there.
+uint32_t stoa_host_spawn(stoa_world *world, stoa_command *command, uint32_t size);
+uint32_t stoa_host_edit(stoa_world *world, stoa_command *command, stoa_entity entity,
+                        uint32_t size);
+uint32_t stoa_host_edit_one(stoa_world *world, stoa_command *command, stoa_entity entity,
+                            uint32_t head);
+uint32_t stoa_host_despawn(stoa_world *world, stoa_command *command, stoa_entity entity);
 
-// These take the handle from the first double of the scratch, and any number from or to the second.
+// These take the handle from the first double of the scratch, and the number from or to the second.
 // An engine that does not inline the call would allocate for each double that is an argument.
 bool stoa_host_read_number(stoa_world *world, uint32_t component, uint32_t leaf, uint32_t offset,
                            uint32_t kind);
 bool stoa_host_write_number(stoa_world *world, uint32_t component, uint32_t leaf, uint32_t offset,
                             uint32_t kind);
+
 // Returns whether the component is held, or minus a status.
-uint32_t stoa_host_get(stoa_world *world, stoa_component component, void *value);
-stoa_status stoa_host_patch(stoa_world *world, stoa_component component, void *value,
-                            uint32_t leaves);
+uint32_t stoa_host_get(stoa_world *world, stoa_entity entity, stoa_component component,
+                       void *value);
 
 // A calculator for the maths function of this name, which must exist. It lasts as long as the
 // instance.

@@ -9,7 +9,8 @@
 #include <string.h>
 
 static STOA_INLINE void stoa_copy_cell(void *to, const void *from, uint32_t size) {
-    if (size == 4) {
+    // Without the hint the sizes become a table of jumps.
+    if (__builtin_expect(size == 4, 1)) {
         memcpy(to, from, 4);
     } else if (size == 8) {
         memcpy(to, from, 8);

@@ -67,8 +67,7 @@ static void compare_noted(reading *work, uint32_t position, bool was_scanned) {
         uint32_t row = (uint32_t)stoa_ranking_take(&work->noted);
         if (!was_scanned) {
             stoa_replica_compare(work->store, &work->reader->copy,
-                                 work->reader->view->tables.items[position], &row, 1,
-                                 work->changes);
+                                 work->reader->view->tables.items[position], row, 1, work->changes);
         }
     }
 }
@@ -105,14 +104,10 @@ static bool scan_table(reading *work, const stoa_table *table) {
     for (uint32_t row = 0; scans && row < table->count; row += STOA_REPLICA_ROWS) {
         uint32_t count =
             table->count - row < STOA_REPLICA_ROWS ? table->count - row : STOA_REPLICA_ROWS;
-        if (trusts_stamps && !any_written(work, table, row, row + count)) {
-            continue;
+        if (!trusts_stamps || any_written(work, table, row, row + count)) {
+            stoa_replica_compare(work->store, &work->reader->copy, table, row, count,
+                                 work->changes);
         }
-        uint32_t rows[STOA_REPLICA_ROWS];
-        for (uint32_t at = 0; at < count; at++) {
-            rows[at] = row + at;
-        }
-        stoa_replica_compare(work->store, &work->reader->copy, table, rows, count, work->changes);
     }
     return scans;
 }

@@ -52,8 +52,8 @@ void stoa_replica_drop_departed(stoa_store *store, stoa_replica *copy, uint32_t 
     while (offset < copy->entries.count) {
         uint8_t *entry = copy->entries.items + offset;
         stoa_entity entity = entity_at(entry);
-        const stoa_table *table = stoa_table_of_bits(store, stoa_record_bits_of(store, entity));
-        if (stoa_view_matches_table(copy->view, table)) {
+        const stoa_record *record = stoa_record_of(store, entity);
+        if (record && stoa_view_matches_table(copy->view, stoa_table_of(store, record))) {
             return;
         }
         ((stoa_entity *)removed->items)[removed->count++] = entity;
@@ -65,60 +65,77 @@ void stoa_replica_drop_departed(stoa_store *store, stoa_replica *copy, uint32_t 
     }
 }
 
-// A row that is being compared.
-typedef struct candidate {
-    uint8_t *entry;
+// Rows whose entries follow one another too, as they do until rows are reordered.
+typedef struct run {
+    uint8_t *entries;
+    uint32_t stride;
     uint32_t row;
-    uint32_t difference; // not 0 if any was found
-    uint32_t is_new;
-} candidate;
+    uint32_t count;
+    uint32_t *differences; // for each row: not 0 if any was found
+} run;
 
-typedef struct candidates {
-    candidate *first;
-    candidate *end;
-} candidates;
-
-static void compare_words(candidates some, const uint8_t *cells, uint32_t offset) {
-    for (candidate *each = some.first; each < some.end; each++) {
-        uint32_t now;
+static void compare_words(run rows, const uint32_t *cells, uint32_t offset) {
+    uint8_t *place = rows.entries + offset;
+    for (uint32_t at = 0; at < rows.count; at++, place += rows.stride) {
+        uint32_t now = cells[at];
         uint32_t before;
-        memcpy(&now, cells + (size_t)each->row * sizeof now, sizeof now);
-        memcpy(&before, each->entry + offset, sizeof before);
-        memcpy(each->entry + offset, &now, sizeof now);
-        each->difference |= now ^ before;
+        memcpy(&before, place, sizeof before);
+        memcpy(place, &now, sizeof now);
+        rows.differences[at] |= now ^ before;
     }
 }
 
-static void compare_cells(candidates some, const stoa_column *column, uint32_t offset) {
-    for (candidate *each = some.first; each < some.end; each++) {
-        const uint8_t *cell = stoa_cell_of(column, each->row);
-        each->difference |= stoa_cells_differ(cell, each->entry + offset, column->size);
-        stoa_copy_cell(each->entry + offset, cell, column->size);
+static void compare_cells(run rows, const stoa_column *column, uint32_t offset) {
+    uint8_t *place = rows.entries + offset;
+    for (uint32_t at = 0; at < rows.count; at++, place += rows.stride) {
+        const uint8_t *cell = stoa_cell_of(column, rows.row + at);
+        rows.differences[at] |= stoa_cells_differ(cell, place, column->size);
+        stoa_copy_cell(place, cell, column->size);
     }
 }
 
 // Compares one term, whose held flag is at `offset` in an entry.
-static void compare_term(stoa_store *store, candidates some, const stoa_type_info *layout,
+static void compare_term(stoa_store *store, run rows, const stoa_type_info *layout,
                          const stoa_holding *holding, uint32_t offset) {
-    // The table keeps alive whatever is still to be compared.
-    for (const candidate *each = some.first; layout->has_refs && each < some.end; each++) {
-        stoa_values_release(store->schema, layout, each->entry + offset + 1, each->entry[offset]);
-    }
     uint8_t held = holding != NULL;
-    for (candidate *each = some.first; each < some.end; each++) {
-        each->difference |= each->entry[offset] ^ held;
-        each->entry[offset] = held;
+    bool has_refs = layout->has_refs;
+    uint8_t *flag = rows.entries + offset;
+    for (uint32_t at = 0; at < rows.count; at++, flag += rows.stride) {
+        if (has_refs) {
+            // The table keeps alive whatever is still to be compared.
+            stoa_values_release(store->schema, layout, flag + 1, *flag);
+        }
+        if (*flag != held) {
+            rows.differences[at] = true;
+            *flag = held;
+        }
     }
     for (uint32_t at = 0; holding && at < holding->column_count; at++) {
         const stoa_column *column = &holding->columns[at];
         if (column->size == sizeof(uint32_t)) {
-            compare_words(some, column->data, offset + 1 + column->offset);
+            compare_words(rows, stoa_word_of(column, rows.row), offset + 1 + column->offset);
         } else {
-            compare_cells(some, column, offset + 1 + column->offset);
+            compare_cells(rows, column, offset + 1 + column->offset);
         }
     }
-    for (const candidate *each = some.first; layout->has_refs && each < some.end; each++) {
-        stoa_values_retain(store->schema, layout, each->entry + offset + 1, held);
+    for (uint32_t at = 0; has_refs && at < rows.count; at++) {
+        stoa_values_retain(store->schema, layout, rows.entries + at * rows.stride + offset + 1,
+                           held);
+    }
+}
+
+static void compare_run(stoa_store *store, const stoa_replica *copy, const stoa_table *table,
+                        run rows) {
+    uint32_t offset = sizeof(stoa_entity);
+    for (uint32_t term = 0; term < copy->view->data.count; term++) {
+        const stoa_holding *holding =
+            stoa_holding_of(table, copy->view->data.items[term].component);
+        const stoa_type_info *layout = layout_of(store, copy, term);
+        if (holding) {
+            stoa_rows_pull(store, table, holding, rows.row, rows.count);
+        }
+        compare_term(store, rows, layout, holding, offset);
+        offset += 1 + layout->size;
     }
 }
 
@@ -133,32 +150,29 @@ static STOA_APART uint32_t add_entry(stoa_replica *copy, stoa_entity entity, sto
 }
 
 void stoa_replica_compare(stoa_store *store, stoa_replica *copy, const stoa_table *table,
-                          const uint32_t *rows, uint32_t count, stoa_changes *changes) {
-    candidate block[STOA_REPLICA_ROWS];
+                          uint32_t row, uint32_t count, stoa_changes *changes) {
     const stoa_entity *entities = stoa_table_entities(table);
-    const uint32_t *entry_by_slot = copy->entry_by_slot.items;
-    uint8_t *entries = copy->entries.items;
-    for (uint32_t at = 0; at < count; at++) {
-        uint32_t known = entry_by_slot[stoa_slot_of(entities[rows[at]])];
-        uint32_t place = known != 0 ? known : add_entry(copy, entities[rows[at]], &changes->added);
-        block[at] = (candidate){entries + place - 1, rows[at], 0, known == 0};
-    }
-    candidates some = {block, block + count};
-    uint32_t offset = sizeof(stoa_entity);
-    for (uint32_t term = 0; count > 0 && term < copy->view->data.count; term++) {
-        const stoa_holding *holding =
-            stoa_holding_of(table, copy->view->data.items[term].component);
-        if (holding) {
-            stoa_rows_pull(store, table, holding, rows[0], rows[count - 1] + 1 - rows[0]);
-        }
-        compare_term(store, some, layout_of(store, copy, term), holding, offset);
-        offset += 1 + layout_of(store, copy, term)->size;
-    }
     stoa_entity *changed = (stoa_entity *)changes->changed.items + changes->changed.count;
-    for (const candidate *each = some.first; each < some.end; each++) {
-        if (each->difference != 0 && !each->is_new) {
-            *changed++ = entities[each->row];
+    uint32_t differences[STOA_REPLICA_ROWS];
+    stoa_fill_words((uint8_t *)differences, 0, count);
+    for (uint32_t at = 0; at < count;) {
+        stoa_entity entity = entities[row + at];
+        uint32_t known = copy->entry_by_slot.items[stoa_slot_of(entity)];
+        uint32_t offset = (known != 0 ? known : add_entry(copy, entity, &changes->added)) - 1;
+        run rows = {copy->entries.items + offset, copy->entry_size, row + at, 1, differences + at};
+        uint32_t most = (copy->entries.count - offset) / rows.stride;
+        most = most < count - at ? most : count - at;
+        while (rows.count < most && entity_at(rows.entries + rows.count * rows.stride) ==
+                                        entities[rows.row + rows.count]) {
+            rows.count++;
         }
+        compare_run(store, copy, table, rows);
+        for (uint32_t index = 0; known != 0 && index < rows.count; index++) {
+            if (rows.differences[index] != 0) {
+                *changed++ = entities[rows.row + index];
+            }
+        }
+        at += rows.count;
     }
     changes->changed.count = (uint32_t)(changed - (const stoa_entity *)changes->changed.items);
 }

@@ -26,9 +26,9 @@ stoa_status stoa_replica_reserve(stoa_store *store, stoa_replica *copy, uint32_t
 void stoa_replica_drop_departed(stoa_store *store, stoa_replica *copy, uint32_t offset,
                                 stoa_list *removed);
 
-// Brings up to STOA_REPLICA_ROWS ascending rows of a table up to date, and lists those that were
+// Brings up to STOA_REPLICA_ROWS rows of a table up to date, and lists those that were
 // added or had changed. Their slots have no entries of entities that have left.
 void stoa_replica_compare(stoa_store *store, stoa_replica *copy, const stoa_table *table,
-                          const uint32_t *rows, uint32_t count, stoa_changes *changes);
+                          uint32_t row, uint32_t count, stoa_changes *changes);
 
 #endif

@@ -17,6 +17,8 @@ void stoa_system_info_free(stoa_schedule *schedule, stoa_system_info *system) {
         const stoa_stream_reader *reader = &system->readers.items[at];
         stoa_tracker_unwatch(store, schedule->tracker, reader->component, reader);
     }
+    // A host may remember what the system at this address was allowed to read.
+    store->layout_version++;
     stoa_heap_release(store->schema, system->name);
     free_labels(store, &system->before);
     free_labels(store, &system->after);

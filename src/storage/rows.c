@@ -249,34 +249,53 @@ uint32_t stoa_rows_move(stoa_store *store, stoa_table *from, stoa_table *to, con
     return gone.count;
 }
 
+// Moves one row of a holding, and fills its place from the row `last`.
+static STOA_APART void move_any_cells(stoa_store *store, const stoa_holding *source,
+                                      stoa_holding *target, uint32_t row, uint32_t last,
+                                      uint32_t new_row) {
+    for (uint32_t index = 0; index < source->column_count; index++) {
+        const stoa_column *column = &source->columns[index];
+        uint8_t *cell = stoa_cell_of(column, row);
+        if (target) {
+            stoa_copy_cell(stoa_cell_of(&target->columns[index], new_row), cell, column->size);
+        } else {
+            stoa_values_release(store->schema, column->type, cell, 1);
+        }
+        if (row != last) {
+            stoa_copy_cell(cell, stoa_cell_of(column, last), column->size);
+        }
+    }
+    if (source->tracking == STOA_TRACK_COLUMNS) {
+        stoa_stamps_merge(source, target);
+        return;
+    }
+    if (target) {
+        stoa_stamps_carry(source, row, target, new_row, 1);
+    }
+    stoa_row_stamps(source)[row] = stoa_row_stamps(source)[last];
+}
+
 void stoa_rows_move_one(stoa_store *store, stoa_table *from, stoa_table *to, uint32_t row) {
     uint32_t last = --from->count;
     uint32_t new_row = to ? to->count : 0;
     const stoa_holding *end = from->holdings + from->holding_count;
-    for (stoa_holding *source = from->holdings; source < end; source++) {
+    for (const stoa_holding *source = from->holdings; source < end; source++) {
         stoa_holding *target = to ? stoa_holding_of(to, source->component) : NULL;
-        for (uint32_t index = 0; index < source->column_count; index++) {
-            const stoa_column *column = &source->columns[index];
-            uint32_t size = column->size;
-            uint8_t *cell = stoa_cell_of(column, row);
-            const uint8_t *filler = stoa_cell_of(column, last);
-            if (target) {
-                stoa_copy_cell(target->columns[index].data + (size_t)new_row * size, cell, size);
-            } else if (from->has_refs) {
-                stoa_values_release(store->schema, column->type, cell, 1);
-            }
-            if (row != last) {
-                stoa_copy_cell(cell, filler, size);
-            }
-        }
-        if (source->tracking == STOA_TRACK_COLUMNS) {
-            stoa_stamps_merge(source, target);
+        if (!source->are_words || source->tracking != STOA_TRACK_COLUMNS) {
+            move_any_cells(store, source, target, row, last, new_row);
             continue;
         }
-        if (target) {
-            stoa_stamps_carry(source, row, target, new_row, 1);
+        const stoa_column *column = source->columns;
+        const stoa_column *new_column = target ? target->columns : NULL;
+        for (uint32_t left = source->column_count; left > 0; left--) {
+            uint32_t *cells = stoa_word_of(column++, 0);
+            uint32_t filler = cells[last];
+            if (target) {
+                *stoa_word_of(new_column++, new_row) = cells[row];
+            }
+            cells[row] = filler;
         }
-        stoa_row_stamps(source)[row] = stoa_row_stamps(source)[last];
+        stoa_stamps_merge(source, target);
     }
     stoa_entity *entities = stoa_table_entities(from);
     stoa_entity entity = entities[row];

@@ -8,7 +8,10 @@ stoa_status stoa_slots_grow(stoa_store *store, uint32_t count) {
                          "Cannot spawn %u more: a world has at most %u entities. Despawn some.",
                          count, STOA_MAX_ENTITIES);
     }
-    STOA_TRY(STOA_RESERVE(store->context, store->records, fresh));
+    if (fresh > store->records.capacity - store->records.count) {
+        STOA_TRY(STOA_RESERVE(store->context, store->records, fresh));
+        store->layout_version++;
+    }
     // Freeing a slot must never need memory.
     return STOA_RESERVE(store->context, store->free_slots,
                         store->records.capacity - store->free_slots.count);

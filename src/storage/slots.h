@@ -62,19 +62,27 @@ static inline void stoa_record_set(stoa_record *record, uint64_t bits) {
     memcpy(record, &bits, sizeof bits);
 }
 
-// The bits of the record of a slot that is at the handle's generation; else 0.
-static STOA_INLINE uint64_t stoa_record_bits_of(const stoa_store *store, stoa_entity entity) {
+// Reads the record of a handle's slot, and tells whether that is at the handle's generation.
+static STOA_INLINE bool stoa_record_read(const stoa_store *store, stoa_entity entity,
+                                         uint64_t *bits) {
     uint32_t slot = stoa_slot_of(entity);
     if (slot >= store->records.count) {
-        return 0;
+        return false;
     }
-    uint64_t bits = stoa_record_bits(&store->records.items[slot]);
-    return (store->handle_base | (bits & STOA_GENERATION_MASK) | slot) == entity ? bits : 0;
+    *bits = stoa_record_bits(&store->records.items[slot]);
+    return (*bits & STOA_GENERATION_MASK) == (entity ^ store->handle_base ^ slot);
+}
+
+// The same, and whether the entity is alive with no queued change.
+static STOA_INLINE bool stoa_record_read_settled(const stoa_store *store, stoa_entity entity,
+                                                 uint64_t *bits) {
+    return stoa_record_read(store, entity, bits) && *bits >> STOA_FLAGS_SHIFT == STOA_ENTITY_LIVE;
 }
 
 // The record of a handle that is in use, in any state; else NULL.
 static inline stoa_record *stoa_record_of(const stoa_store *store, stoa_entity entity) {
-    bool is_in_use = stoa_record_bits_of(store, entity) >> STOA_FLAGS_SHIFT != 0;
+    uint64_t bits;
+    bool is_in_use = stoa_record_read(store, entity, &bits) && bits >> STOA_FLAGS_SHIFT != 0;
     return is_in_use ? &store->records.items[stoa_slot_of(entity)] : NULL;
 }
 

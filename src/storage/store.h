@@ -55,7 +55,8 @@ typedef struct stoa_holding {
     const stoa_type_info *layout;
     stoa_column *columns;
     uint32_t column_count;
-    bool shadowed; // `shadow` holds the columns as the current walk found them
+    bool are_words; // every cell is four bytes with no ref, which the hot loops copy with no test
+    bool shadowed;  // `shadow` holds the columns as the current walk found them
     // A row's stamp is the later of this one and its own.
     stoa_stamp stamp;
     stoa_activity writes; // kept only for tracked rows
@@ -182,8 +183,9 @@ void stoa_store_free(stoa_store *store);
 
 // The stamp for a new write.
 static inline stoa_stamp stoa_next_stamp(stoa_store *store) {
-    store->now.revision++;
-    return store->now;
+    // Reading both members back at once would wait for the store of one.
+    double revision = ++store->now.revision;
+    return (stoa_stamp){.at = store->now.at, .revision = revision};
 }
 
 #endif

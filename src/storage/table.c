@@ -42,13 +42,15 @@ stoa_table *stoa_table_new(stoa_store *store, const stoa_component *components, 
         table->holdings[at] = (stoa_holding){.component = components[at],
                                              .layout = info->layout,
                                              .columns = column,
-                                             .column_count = info->leaves.count};
+                                             .column_count = info->leaves.count,
+                                             .are_words = !info->layout->has_refs};
         table->places[components[at]] = (uint16_t)(at + 1);
         table->mask |= components[at] < 64 ? 1ULL << components[at] : 0;
         table->key += info->key;
         table->has_refs |= info->layout->has_refs;
         for (uint32_t index = 0; index < info->leaves.count; index++) {
             const stoa_leaf *leaf = &info->leaves.items[index];
+            table->holdings[at].are_words &= leaf->size == sizeof(uint32_t);
             *column++ = (stoa_column){.size = leaf->size,
                                       .offset = leaf->offset,
                                       .type = stoa_type_of(store->schema, leaf->type)};

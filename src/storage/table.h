@@ -41,6 +41,11 @@ static inline uint8_t *stoa_cell_of(const stoa_column *column, uint32_t row) {
     return column->data + (size_t)row * column->size;
 }
 
+// A cell of a holding whose cells are words.
+static STOA_INLINE uint32_t *stoa_word_of(const stoa_column *column, uint32_t row) {
+    return (uint32_t *)(void *)column->data + row;
+}
+
 stoa_status stoa_table_grow(stoa_store *store, stoa_table *table, uint32_t extra);
 
 // Makes room for `extra` more rows. Columns may move, so never during a walk.

@@ -1,7 +1,6 @@
 // Applies one plain command.
 #include "world/plain.h"
 
-#include "schema/value.h"
 #include "storage/rows.h"
 #include "world/despawn.h"
 #include "world/room.h"
@@ -17,11 +16,14 @@ static STOA_INLINE void write_part(stoa_store *store, const stoa_holding *holdin
                                    const stoa_command_part *part) {
     bool has_value = part->head.mode == STOA_PART_VALUE;
     const uint8_t *value = has_value ? stoa_part_value(part) : holding->layout->defaults;
-    const stoa_column *column = holding->columns;
-    for (uint32_t left = holding->column_count; left > 0; left--, column++) {
-        stoa_copy_cell(stoa_cell_of(column, row), value + column->offset, column->size);
+    if (!holding->are_words) {
+        stoa_rows_write_each(store, holding, row, 1, value, 0);
+        return;
     }
-    stoa_values_retain(store->schema, holding->layout, value, 1);
+    const stoa_column *column = holding->columns;
+    for (uint32_t left = holding->column_count; left > 0; left--, value += sizeof(uint32_t)) {
+        memcpy(stoa_word_of(column++, row), value, sizeof(uint32_t));
+    }
 }
 
 static bool spawn(stoa_world *world, stoa_command *command) {
@@ -84,12 +86,12 @@ static bool despawn(stoa_world *world, stoa_entity entity, stoa_table *from, uin
     return true;
 }
 
-STOA_APART bool stoa_apply_plain(stoa_world *world, stoa_command *command) {
+bool stoa_apply_plain(stoa_world *world, stoa_command *command) {
     if (command->operation == STOA_OPERATION_SPAWN) {
         return spawn(world, command);
     }
-    uint64_t bits = stoa_record_bits_of(&world->store, command->entity);
-    if (bits >> STOA_FLAGS_SHIFT != STOA_ENTITY_LIVE) {
+    uint64_t bits;
+    if (!stoa_record_read_settled(&world->store, command->entity, &bits)) {
         return false;
     }
     stoa_table *from = stoa_table_of_bits(&world->store, bits);

@@ -1,8 +1,8 @@
 // The commonest commands, which games give by the thousand in each frame, in the fewest steps.
 //
-// A command is plain if it has its room, and spawns, despawns, or only adds and removes components
-// whose values hold no refs. These functions do what the general ones would, or return false having
-// changed nothing. They never fail, and so decide nothing about errors.
+// A command is plain if it has its room, and spawns, despawns, or adds or removes one component,
+// and its values hold no refs. These functions do what the general ones would, or return false
+// having changed nothing. They never fail, and so decide nothing about errors.
 #ifndef STOA_PLAIN_H
 #define STOA_PLAIN_H
 
@@ -24,74 +24,89 @@ static STOA_INLINE bool stoa_part_is_plain(const stoa_world *world, stoa_part_he
     return stoa_schedule_allows(&world->schedule, head.component, STOA_ACCESS_WRITE);
 }
 
-// Copies plain parts to `offset` in the queue as one chain. Returns the offset of the last, or 0.
-static STOA_INLINE uint32_t stoa_queue_plain_parts(stoa_world *world, const stoa_command *command,
-                                                   const stoa_table *table, uint32_t offset) {
-    uint8_t *stream = world->queue.stream.items;
-    uint32_t latest = 0;
-    uint32_t seen = 0;
-    STOA_EACH_PART (part, command) {
-        stoa_part_head head = part->head;
-        if (!stoa_part_is_plain(world, head, table, &seen)) {
-            return 0;
-        }
-        stoa_command_part *copy = (void *)(stream + offset);
-        copy->head = head;
-        copy->previous = latest;
-        stoa_copy_pairs(stoa_part_value(copy), stoa_part_value(part), head.size);
-        latest = offset;
-        offset += (uint32_t)sizeof *copy + head.size;
-    }
-    return latest;
+// Ends the queue with a command, whose parts are in place.
+static STOA_INLINE void stoa_queue_close(stoa_queue *queue, uint32_t offset, stoa_entity entity,
+                                         uint32_t size, stoa_command_operation operation) {
+    stoa_command *command = (void *)(queue->stream.items + offset);
+    *command = (stoa_command){entity, size, (uint16_t)operation, 0};
+    queue->stream.count = offset + size;
 }
 
-// For a walk or a freeze. An entity must have no queued change yet.
-static STOA_INLINE bool stoa_queue_plain(stoa_world *world, stoa_command *command) {
+// Copies a part to an offset in the queue, with its link to the one before.
+static STOA_INLINE void stoa_queue_part(const stoa_queue *queue, uint32_t offset,
+                                        stoa_part_head head, const uint8_t *value,
+                                        uint32_t previous) {
+    stoa_command_part *copy = (void *)(queue->stream.items + offset);
+    copy->head = head;
+    copy->previous = previous;
+    stoa_copy_pairs(stoa_part_value(copy), value, head.size);
+}
+
+// The next three are for a walk or a freeze. An entity must have no queued change yet.
+static STOA_INLINE bool stoa_queue_plain_spawn(stoa_world *world, stoa_command *command) {
     stoa_store *store = &world->store;
     stoa_queue *queue = &world->queue;
-    stoa_entity entity = command->entity;
-    uint32_t operation = command->operation;
-    uint32_t size = command->size;
     uint32_t offset = queue->stream.count;
-    uint32_t parts = offset + (uint32_t)sizeof *command;
-    if (size > queue->stream.capacity - offset) {
+    uint32_t size = command->size;
+    if (size > queue->stream.capacity - offset || !stoa_slots_are_ready(store) ||
+        queue->latest.count < store->records.capacity) {
         return false;
     }
-    if (operation == STOA_OPERATION_SPAWN) {
-        uint32_t latest = stoa_queue_plain_parts(world, command, NULL, parts);
-        if (latest == 0 || !stoa_slots_are_ready(store) ||
-            queue->latest.count < store->records.capacity) {
+    uint32_t latest = 0;
+    uint32_t seen = 0;
+    for (uint32_t at = sizeof *command; at < size;) {
+        const stoa_command_part *part = (const void *)((const uint8_t *)command + at);
+        stoa_part_head head = part->head;
+        if (!stoa_part_is_plain(world, head, NULL, &seen)) {
             return false;
         }
-        entity = stoa_slots_issue(store, STOA_ENTITY_LIVE | STOA_ENTITY_EDITED);
-        queue->latest.items[stoa_slot_of(entity)] = latest;
-        command->entity = entity;
-        operation = STOA_OPERATION_PLACE;
-    } else {
-        uint32_t slot = stoa_slot_of(entity);
-        uint64_t bits = stoa_record_bits_of(store, entity);
-        if (bits >> STOA_FLAGS_SHIFT != STOA_ENTITY_LIVE) {
-            return false;
-        }
-        if (operation == STOA_OPERATION_DESPAWN && stoa_link_of(store, slot).first_child == 0) {
-            bits |= (uint64_t)STOA_ENTITY_DYING << STOA_FLAGS_SHIFT;
-        } else if (operation == STOA_OPERATION_EDIT && slot < queue->latest.count) {
-            const stoa_table *table = stoa_table_of_bits(store, bits);
-            uint32_t latest = stoa_queue_plain_parts(world, command, table, parts);
-            if (latest == 0) {
-                return false;
-            }
-            queue->latest.items[slot] = latest;
-            bits |= (uint64_t)STOA_ENTITY_EDITED << STOA_FLAGS_SHIFT;
-        } else {
-            return false;
-        }
-        stoa_record_set(&store->records.items[slot], bits);
-        command->outcome = 1;
+        stoa_queue_part(queue, offset + at, head, stoa_part_value(part), latest);
+        latest = offset + at;
+        at += (uint32_t)sizeof *part + head.size;
     }
-    stoa_command *copy = (void *)(queue->stream.items + offset);
-    *copy = (stoa_command){entity, size, (uint16_t)operation, 0};
-    queue->stream.count = offset + size;
+    stoa_entity entity = stoa_slots_issue(store, STOA_ENTITY_LIVE | STOA_ENTITY_EDITED);
+    queue->latest.items[stoa_slot_of(entity)] = latest;
+    stoa_queue_close(queue, offset, entity, size, STOA_OPERATION_PLACE);
+    command->entity = entity;
+    return true;
+}
+
+static STOA_INLINE bool stoa_queue_plain_edit(stoa_world *world, stoa_entity entity,
+                                              stoa_part_head head, const uint8_t *value) {
+    stoa_store *store = &world->store;
+    stoa_queue *queue = &world->queue;
+    uint64_t bits;
+    uint32_t slot = stoa_slot_of(entity);
+    uint32_t offset = queue->stream.count;
+    uint32_t size = (uint32_t)(sizeof(stoa_command) + sizeof(stoa_command_part)) + head.size;
+    uint32_t seen = 0;
+    if (!stoa_record_read_settled(store, entity, &bits) || slot >= queue->latest.count ||
+        size > queue->stream.capacity - offset ||
+        !stoa_part_is_plain(world, head, stoa_table_of_bits(store, bits), &seen)) {
+        return false;
+    }
+    stoa_record_set(&store->records.items[slot],
+                    bits | (uint64_t)STOA_ENTITY_EDITED << STOA_FLAGS_SHIFT);
+    queue->latest.items[slot] = offset + (uint32_t)sizeof(stoa_command);
+    stoa_queue_close(queue, offset, entity, size, STOA_OPERATION_EDIT);
+    stoa_queue_part(queue, offset + (uint32_t)sizeof(stoa_command), head, value, 0);
+    return true;
+}
+
+static STOA_INLINE bool stoa_queue_plain_despawn(stoa_world *world, stoa_entity entity) {
+    stoa_store *store = &world->store;
+    stoa_queue *queue = &world->queue;
+    uint64_t bits;
+    uint32_t slot = stoa_slot_of(entity);
+    uint32_t offset = queue->stream.count;
+    if (!stoa_record_read_settled(store, entity, &bits) ||
+        stoa_link_of(store, slot).first_child != 0 ||
+        sizeof(stoa_command) > queue->stream.capacity - offset) {
+        return false;
+    }
+    stoa_record_set(&store->records.items[slot],
+                    bits | (uint64_t)STOA_ENTITY_DYING << STOA_FLAGS_SHIFT);
+    stoa_queue_close(queue, offset, entity, sizeof(stoa_command), STOA_OPERATION_DESPAWN);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "world/shortcuts.h"
 
 #include "base/copy.h"
+#include "storage/rows.h"
 
 #include <math.h>
 
@@ -13,8 +14,9 @@ typedef struct held_value {
 
 static STOA_INLINE bool find(stoa_world *world, stoa_entity entity, stoa_component component,
                              stoa_access access, held_value *found) {
-    uint64_t bits = stoa_record_bits_of(&world->store, entity);
-    if ((bits >> STOA_FLAGS_SHIFT & ~STOA_ENTITY_EDITED) != STOA_ENTITY_LIVE) {
+    uint64_t bits;
+    if (!stoa_record_read(&world->store, entity, &bits) ||
+        (bits >> STOA_FLAGS_SHIFT & ~STOA_ENTITY_EDITED) != STOA_ENTITY_LIVE) {
         return false;
     }
     found->table = stoa_table_of_bits(&world->store, bits);
@@ -96,9 +98,14 @@ bool stoa_shortcut_get(stoa_world *world, stoa_entity entity, stoa_component com
     if (!find(world, entity, component, STOA_ACCESS_READ, &found)) {
         return false;
     }
+    if (value && !found.holding->are_words) {
+        stoa_rows_read(&world->store, found.table, found.holding, found.row, value);
+        return true;
+    }
     const stoa_column *column = found.holding->columns;
-    for (uint32_t left = value ? found.holding->column_count : 0; left > 0; left--, column++) {
-        stoa_copy_cell(value + column->offset, stoa_cell_of(column, found.row), column->size);
+    for (uint32_t left = value ? found.holding->column_count : 0; left > 0; left--) {
+        memcpy(value, stoa_word_of(column++, found.row), sizeof(uint32_t));
+        value += sizeof(uint32_t);
     }
     return true;
 }
@@ -122,9 +129,17 @@ stoa_status stoa_shortcut_patch(stoa_world *world, stoa_entity entity, stoa_comp
         found.holding->tracking == STOA_TRACK_STREAM) {
         return patch_draft(world, entity, component, value, leaves);
     }
+    const stoa_column *columns = found.holding->columns;
+    bool are_words = found.holding->are_words;
     for (; leaves != 0; leaves &= leaves - 1) {
-        const stoa_column *column = &found.holding->columns[__builtin_ctz(leaves)];
-        stoa_copy_cell(stoa_cell_of(column, found.row), value + column->offset, column->size);
+        uint32_t leaf = (uint32_t)__builtin_ctz(leaves);
+        const stoa_column *column = &columns[leaf];
+        if (are_words) {
+            memcpy(stoa_word_of(column, found.row), value + leaf * sizeof(uint32_t),
+                   sizeof(uint32_t));
+        } else {
+            stoa_copy_cell(stoa_cell_of(column, found.row), value + column->offset, column->size);
+        }
     }
     stoa_tracker_record(&world->store, &world->tracker, found.table, found.holding, found.row, 1);
     return STOA_OK;

@@ -19,7 +19,7 @@ bool stoa_field_read(stoa_world *world, stoa_entity entity, stoa_number_place pl
 // Converts as a JavaScript typed array does.
 bool stoa_field_write(stoa_world *world, stoa_entity entity, stoa_number_place place, double value);
 
-// The same for stoa_get() of a component that exists, except that padding is not zeroed.
+// The same for stoa_get() of a component that exists.
 bool stoa_shortcut_get(stoa_world *world, stoa_entity entity, stoa_component component,
                        uint8_t *value);
 

@@ -4,6 +4,7 @@
 #include "world/despawn.h"
 #include "world/insert.h"
 #include "world/move.h"
+#include "world/plain.h"
 #include "world/queue.h"
 
 // How many commands from `first` on differ only in their entities and values.
@@ -88,10 +89,16 @@ static inline stoa_status submit_run(stoa_world *world, stoa_command *first, uin
     return apply(world, first, count);
 }
 
-STOA_APART stoa_status stoa_submit_any(stoa_world *world, stoa_command *command) {
+static STOA_APART stoa_status submit_one(stoa_world *world, stoa_command *command) {
     STOA_TRY(stoa_command_check(world, command));
     uint32_t count = 1;
-    STOA_TRY(submit_run(world, command, &count));
+    return submit_run(world, command, &count);
+}
+
+stoa_status stoa_submit(stoa_world *world, stoa_command *command) {
+    if (world->holds > 0 || !stoa_apply_plain(world, command)) {
+        STOA_TRY(submit_one(world, command));
+    }
     stoa_world_audit(world);
     return STOA_OK;
 }

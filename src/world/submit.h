@@ -6,18 +6,10 @@
 #ifndef STOA_SUBMIT_H
 #define STOA_SUBMIT_H
 
-#include "world/plain.h"
-
-stoa_status stoa_submit_any(stoa_world *world, stoa_command *command);
+#include "world/command.h"
 
 // Applies one command, or queues it during a walk or a freeze. A failure changes nothing.
-static STOA_INLINE stoa_status stoa_submit(stoa_world *world, stoa_command *command) {
-    if (world->holds > 0 ? stoa_queue_plain(world, command) : stoa_apply_plain(world, command)) {
-        stoa_world_audit(world);
-        return STOA_OK;
-    }
-    return stoa_submit_any(world, command);
-}
+stoa_status stoa_submit(stoa_world *world, stoa_command *command);
 
 // The same for one that has been checked and has its room, so that it cannot fail.
 void stoa_submit_planned(stoa_world *world, stoa_command *command);

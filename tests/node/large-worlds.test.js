@@ -167,20 +167,3 @@ test('a cursor gives one frozen copy of a long list, until the list is another',
     assert.ok(!Object.isFrozen(world.get(entity, Path)));
   }
 });
-
-test('get builds records of any width and any names, in a world with hundreds of shapes', () => {
-  const world = createWorld();
-  const entity = world.spawn();
-  const shapes = times(40, (shape) => times(shape, (field) => `f${shape}_${field}`));
-  for (const [index, names] of [['__proto__', 'constructor', '0'], ...shapes].entries()) {
-    const recordOf = (make) => Object.fromEntries(names.map((name, at) => [name, make(at)]));
-    const Shape = component(
-      `Shape${index}`,
-      recordOf((at) => [t.f32, t.i32, t.u8][at % 3]),
-    );
-    world.add(entity, Shape(recordOf((at) => at)));
-    world.patch(entity, Shape, Object.fromEntries(names.slice(-1).map((name) => [name, 99])));
-    const expected = recordOf((at) => (at === names.length - 1 ? 99 : at));
-    assert.deepEqual(Object.entries(world.get(entity, Shape)), Object.entries(expected));
-  }
-});

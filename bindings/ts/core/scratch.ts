@@ -7,6 +7,9 @@ import { encodeText, mostBytes } from './text.js';
 
 const LARGEST_BLOCK = 2 ** 31 - 2 ** 20;
 
+/** The flags of `Scratch.chores`. `Settle` is for subscriptions and host objects. */
+export const Chore = { Release: 1, Settle: 2 } as const;
+
 /** What a scratch needs of the `Core` that owns it. */
 interface Owner extends Heap {
   readonly exports: Exports;
@@ -20,8 +23,8 @@ interface Owner extends Heap {
  * user code may run in between, as it would stage over them. `begin` first saves borrowing a block.
  */
 export class Scratch {
-  /** Whether there is anything for `release` to do. */
-  holding = false;
+  /** What the end of a call has to do, in one number so that finding nothing is one test. */
+  chores = 0;
   /** The address of the call's commands, or its one value. They lie apart from what else is staged. */
   stream: number;
   private streamRoom: number = abi.STREAM_BLOCK_SIZE;
@@ -99,7 +102,7 @@ export class Scratch {
       );
     }
     this.blocks.push(block);
-    this.holding = true;
+    this.chores |= Chore.Release;
     return block;
   }
 
@@ -123,7 +126,7 @@ export class Scratch {
   /** Makes a ref of `type` from staged content. It lasts until `release`. */
   ref(type: number, content: number, size: number): number {
     const { core } = this;
-    this.holding = true;
+    this.chores |= Chore.Release;
     while (core.retries(core.exports.make(type, content, size, core.result)));
     return core.word(core.result);
   }
@@ -139,8 +142,12 @@ export class Scratch {
 
   /** Frees the borrowed blocks, and the refs that the call did not keep. */
   release(): void {
-    if (!this.holding) return;
-    this.holding = false;
+    if (this.chores !== 0) this.releaseHeld();
+  }
+
+  private releaseHeld(): void {
+    if ((this.chores & Chore.Release) === 0) return;
+    this.chores &= ~Chore.Release;
     const { exports } = this.core;
     exports.release_temporaries();
     while (this.blocks.length > 0) exports.host_release(this.blocks.pop() as number);

@@ -58,7 +58,8 @@ export class CommandLog {
 
   /** Forgets every command. */
   clear(): void {
-    this.entries.fill(undefined, 0, this.top);
+    const { entries, end } = this;
+    for (let at = 0; at < end; at++) entries[at] = undefined;
     this.length = this.end = this.next = 0;
   }
 

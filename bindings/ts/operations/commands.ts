@@ -50,7 +50,10 @@ export class Commands<Known extends AnyComponent = AnyComponent> {
   #addPart(part: unknown, bundle?: readonly unknown[]): void {
     const { core } = this.#state;
     const { id, definition } = bindingOfPart(this.#state, part, bundle);
-    core.check(core.exports.check_access(id, abi.ACCESS_WRITE));
+    // With no restricted system running, there is nothing to ask.
+    if (core.word(core.world + abi.WORLD_RESTRICTION) !== 0) {
+      core.check(core.exports.check_access(id, abi.ACCESS_WRITE));
+    }
     this.#log.add(typeof part === 'string' ? definition.descriptor : part);
   }
 

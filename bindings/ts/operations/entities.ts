@@ -2,21 +2,36 @@
 import { checkInteger } from '../core/arguments.js';
 import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
-import type { AnyComponent } from '../schema/component.js';
+import { type AnyComponent, Part } from '../schema/component.js';
 import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
-import { putBundle } from '../state/parts.js';
-import { putCommand, putHead, submitOne } from '../state/stream.js';
+import { checkPatch } from '../schema/small/checks.js';
+import { putBundle, putPart } from '../state/parts.js';
+import { putCommand, putOnlyValue } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
 
 /** Past this a count would wrap on its way to the core, which refuses far less. */
 const MOST = 2 ** 31 - 1;
 
+/** Whether an argument is one part or descriptor, which needs no loop and so no array. */
+function isSingle(part: unknown): boolean {
+  return typeof part === 'function' || part instanceof Part;
+}
+
 /** See `World.spawn`. */
 export function spawn(state: WorldState, bundle: readonly unknown[]): number {
   const { core } = state;
-  submitOne(core, putBundle(state, 0, bundle), abi.OPERATION_SPAWN, NONE);
+  const size =
+    bundle.length === 1 && isSingle(bundle[0])
+      ? putPart(state, abi.COMMAND_PARTS, bundle[0])
+      : putBundle(state, 0, bundle);
+  for (
+    let outcome;
+    (outcome = core.exports.host_spawn(core.world, core.scratch.stream, size)) < 0;
+  ) {
+    core.retries(-outcome);
+  }
   const entity = core.double(core.scratch.stream + abi.COMMAND_ENTITY);
   state.finish();
   return entity;
@@ -70,26 +85,61 @@ export function spawnBatch(
 
 /** See `World.despawn`. */
 export function despawn(state: WorldState, reference: unknown): boolean {
+  const { core } = state;
   const entity = state.entity(reference);
-  const wasAlive = submitOne(state.core, abi.COMMAND_PARTS, abi.OPERATION_DESPAWN, entity);
+  let outcome;
+  while ((outcome = core.exports.host_despawn(core.world, core.scratch.stream, entity)) < 0) {
+    core.retries(-outcome);
+  }
   state.finish();
-  return wasAlive;
+  return outcome > 0;
+}
+
+/** Submits an edit of one part, and tells whether it changed which components are held. */
+function editOne(state: WorldState, entity: number, head: number): boolean {
+  const { core } = state;
+  let outcome;
+  while (
+    (outcome = core.exports.host_edit_one(core.world, core.scratch.stream, entity, head)) < 0
+  ) {
+    core.retries(-outcome);
+  }
+  state.finish();
+  return outcome > 0;
+}
+
+function editMany(state: WorldState, entity: number, bundle: readonly unknown[]): void {
+  const { core } = state;
+  const size = putBundle(state, 0, bundle);
+  for (
+    let outcome;
+    (outcome = core.exports.host_edit(core.world, core.scratch.stream, entity, size)) < 0;
+  ) {
+    core.retries(-outcome);
+  }
+  state.finish();
 }
 
 /** See `World.add`. */
 export function add(state: WorldState, reference: unknown, bundle: readonly unknown[]): void {
   const entity = state.existing(reference);
-  submitOne(state.core, putBundle(state, 0, bundle), abi.OPERATION_EDIT, entity);
-  state.finish();
+  const part = bundle[0];
+  if (bundle.length !== 1 || !isSingle(part)) {
+    editMany(state, entity, bundle);
+    return;
+  }
+  const { core, registry } = state;
+  const head =
+    typeof part === 'function'
+      ? registry.resolve(part).bareHead
+      : putOnlyValue(core, registry.bind((part as Part).definition), (part as Part).data);
+  editOne(state, entity, head);
 }
 
 /** See `World.remove`. */
 export function remove(state: WorldState, reference: unknown, component: unknown): boolean {
-  const { core } = state;
-  const size = putHead(core, abi.COMMAND_PARTS, state.registry.resolve(component).removalHead);
-  const wasHeld = submitOne(core, size, abi.OPERATION_EDIT, state.existing(reference));
-  state.finish();
-  return wasHeld;
+  const { removalHead } = state.registry.resolve(component);
+  return editOne(state, state.existing(reference), removalHead);
 }
 
 /** Writes normalized data over part of a component: the type of `codec`, at `offset`. */
@@ -121,23 +171,25 @@ export function patch(
   const { core } = state;
   const binding = state.registry.resolve(component);
   const { id, codec } = binding;
-  const data = normalize(codec.node, fields, Mode.Patch, binding.definition.name);
+  const { node, name } = binding.definition;
+  const data = checkPatch(node, fields) ?? normalize(node, fields, Mode.Patch, name);
   if (codec.flatFields === 0) {
     update(state, reference, binding, codec, 0, data);
     return;
   }
-  core.setDouble(core.result, state.existing(reference));
+  const entity = state.existing(reference);
   const value = core.scratch.stream;
   const leaves = codec.write(value, data);
-  while (core.retries(core.exports.host_patch(id, value, leaves)));
+  while (core.retries(core.exports.shortcut_patch(core.world, entity, id, value, leaves)));
   state.finish();
 }
 
 /** Whether an entity holds a component. Its value is copied to `address`, unless that is 0. */
 function fetch(state: WorldState, reference: unknown, id: number, address: number): boolean {
   const { core } = state;
-  core.setDouble(core.result, state.entity(reference));
-  const held = core.exports.host_get(id, address);
+  // Looking a key up may move the world, and `exports` with it.
+  const entity = state.entity(reference);
+  const held = core.exports.host_get(core.world, entity, id, address);
   if (held < 0) core.check(-held);
   return held > 0;
 }

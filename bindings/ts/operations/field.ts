@@ -1,11 +1,13 @@
 // Random access to one field of any entity.
 import type { Core } from '../core/core.js';
 import { describe, EcsError, wrongArgument } from '../core/errors.js';
+import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
 import type { EntityRef } from '../schema/inference.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
-import { childPlaces, isNumeric, type Place, rootPlaces } from '../schema/place.js';
+import { isNumeric } from '../schema/numbers.js';
+import { childPlaces, type Place, rootPlaces } from '../schema/place.js';
 import { requirePart, update } from './entities.js';
 import type { WorldState } from '../state/state.js';
 
@@ -78,12 +80,12 @@ function toNumber(value: unknown, path: string): number {
  * small enough to inline, so that neither is ever allocated.
  */
 class NumberField extends AnyField {
-  private readonly core: Core = this.state.core;
+  protected readonly core: Core = this.state.core;
   private readonly slot: number = this.core.result >> 3;
   private readonly id: number = this.binding.id;
   private readonly leaf: number = this.place.leaf;
   private readonly offset: number = this.place.offset;
-  private readonly kind: number = this.codec.kind;
+  protected readonly kind: number = this.codec.kind;
 
   override get(entity: EntityRef): number {
     const { core, slot } = this;
@@ -106,6 +108,77 @@ class NumberField extends AnyField {
   }
 }
 
+/** `records` is an index of words, and a record is two. */
+function tableIdOf(core: Core, records: number, slot: number): number {
+  return (core.i32[records + 2 * slot + 1] >> abi.RECORD_TABLE_SHIFT) & abi.RECORD_TABLE_MASK;
+}
+
+/**
+ * Reads the commonest types with no call, from tables that the core has let it read. It knows
+ * no rule: if the handle is not the one in the row that its slot names, the core is asked.
+ */
+class DirectField extends NumberField {
+  private readonly stride: number = this.place.stride;
+  /** What the rest is remembered under. */
+  private layoutVersion = -1;
+  private restriction = 0;
+  private records = 0;
+  private recordCount = 0;
+  /** For each table id, the addresses of its handles and of the field in row 0; or zeros. */
+  private columns = new Int32Array(0);
+
+  override get(entity: EntityRef): number {
+    const { core, columns } = this;
+    const { i32, world } = core;
+    const slot = typeof entity === 'number' ? entity & abi.SLOT_MASK : abi.SLOT_MASK + 1;
+    if (
+      slot < this.recordCount &&
+      i32[(world + abi.WORLD_LAYOUT_VERSION) >> 2] === this.layoutVersion &&
+      i32[(world + abi.WORLD_RESTRICTION) >> 2] === this.restriction
+    ) {
+      const row = i32[this.records + 2 * slot] & abi.SLOT_MASK;
+      const at = 2 * tableIdOf(core, this.records, slot);
+      const handles = at < columns.length ? columns[at] : 0;
+      if (handles !== 0 && core.f64[(handles >> 3) + row] === entity) {
+        const cell = columns[at + 1] + row * this.stride;
+        if (this.kind === abi.KIND_F32) return core.f32[cell >> 2];
+        return this.kind === abi.KIND_F64 ? core.f64[cell >> 3] : i32[cell >> 2];
+      }
+    }
+    return Number(this.#readAndLearn(entity));
+  }
+
+  /** The core has allowed this read if it returns, so its table may be read directly from now on. */
+  #readAndLearn(entity: EntityRef): number {
+    const value = super.get(entity);
+    if (typeof entity !== 'number') return value;
+    const { core, place } = this;
+    const layoutVersion = core.word(core.world + abi.WORLD_LAYOUT_VERSION);
+    if (this.layoutVersion !== layoutVersion) this.columns = new Int32Array(0);
+    this.layoutVersion = layoutVersion;
+    this.restriction = core.word(core.world + abi.WORLD_RESTRICTION);
+    this.records = core.word(core.world + abi.WORLD_RECORDS) >> 2;
+    this.recordCount = core.word(core.world + abi.WORLD_RECORD_COUNT);
+    const id = tableIdOf(core, this.records, entity & abi.SLOT_MASK);
+    const table = core.word(core.word(core.world + abi.WORLD_TABLES) + id * 4);
+    if (core.u8[table + abi.TABLE_LENT] !== 0) return value;
+    if (2 * id >= this.columns.length) {
+      const known = this.columns;
+      this.columns = new Int32Array(4 * id);
+      this.columns.set(known);
+    }
+    const holding = core.exports.holding_of(table, this.binding.id);
+    this.columns[2 * id] = core.word(table + abi.TABLE_ENTITIES);
+    this.columns[2 * id + 1] = this.state.tables.columnAddress(holding, place.leaf) + place.offset;
+    return value;
+  }
+}
+
+function classFor(kind: number): typeof AnyField {
+  if (kind === abi.KIND_F32 || kind === abi.KIND_F64 || kind === abi.KIND_I32) return DirectField;
+  return isNumeric(kind) ? NumberField : AnyField;
+}
+
 /** The fields of one world, each made once. */
 export class Fields {
   private readonly made: Map<unknown, Field<unknown>>[] = [];
@@ -121,7 +194,7 @@ export class Fields {
     let field = byPath.get(path);
     if (field === undefined) {
       const place = findPlace(binding, path);
-      field = new (isNumeric(place.codec.kind) ? NumberField : AnyField)(state, binding, place);
+      field = new (classFor(place.codec.kind))(state, binding, place);
       byPath.set(path, field);
     }
     return field;

@@ -1,13 +1,15 @@
 // Converts between JavaScript values and the packed values of one world.
 import type { Core } from '../core/core.js';
 import * as abi from '../generated/exports.js';
-import type { Store } from '../generated/stores.js';
 import type { FrozenCopies } from './frozen.js';
 import { readJson, stageJson } from './json.js';
 import type { Data, TypeNode } from './node.js';
 import { setField } from './normalize.js';
+import { isNumeric, loadNumber, storeNumber } from './numbers.js';
 import type { HostObjects } from './objects.js';
-import { storesFor } from './stores.js';
+import { COPIES } from './small/packer-copies.js';
+import type { Packer } from './small/packer.js';
+import { Pool } from './small/pool.js';
 
 /** What codecs need from their world. */
 export interface CodecHost {
@@ -18,11 +20,10 @@ export interface CodecHost {
   keyed(key: string): number;
 }
 
-const MOST_ADDED_FIELDS = 12;
 /** One bit each in a small integer. */
 const MOST_FLAT_FIELDS = 30;
-const KIND_BITS = 5;
-const KIND_MASK = (1 << KIND_BITS) - 1;
+
+const packers = /* @__PURE__ */ new Pool(COPIES);
 
 /** One type in one world, with the layout that the core gave it. */
 export class Codec {
@@ -40,11 +41,9 @@ export class Codec {
   /** How many bytes no field covers. They must be zero for equal values to be equal. */
   private readonly padding: number;
   private readonly core: Core;
-  /** The offset and the kind of each field in one number, which saves the hot loops four loads. */
-  private readonly plan: readonly number[];
-  private readonly stores: readonly Store[];
-  /** An object that is given many fields one by one becomes a slow one, unlike a copy of this. */
-  private readonly template: Record<string, unknown> | undefined;
+  private readonly packer: Packer | undefined;
+  /** Copying an object with the right fields is quicker than adding them one by one. */
+  private readonly template: Record<string, unknown>;
 
   /** Declares the type to the core. */
   constructor(
@@ -64,7 +63,6 @@ export class Codec {
         ? exports.type_offset(item, 1)
         : exports.type_offset(this.type, field),
     );
-    this.plan = this.children.map(({ kind }, at) => (this.offsets[at] << KIND_BITS) | kind);
     const isScalar = ({ kind }: Codec) =>
       (kind >= abi.KIND_F32 && kind <= abi.KIND_BOOL) || kind === abi.KIND_ENUM;
     const isFlat = this.kind === abi.KIND_RECORD && this.children.every(isScalar);
@@ -74,9 +72,11 @@ export class Codec {
     const isComposite = this.kind === abi.KIND_RECORD || this.kind === abi.KIND_ARRAY;
     this.padding = isComposite ? this.size - parts * covered : 0;
     const names = this.kind === abi.KIND_RECORD ? node.names : [];
-    const isWide = names.length > MOST_ADDED_FIELDS;
-    this.stores = isWide ? names.map(() => setField) : storesFor(names);
-    this.template = isWide ? Object.fromEntries(names.map((name) => [name, 0])) : undefined;
+    this.template = Object.fromEntries(names.map((name) => [name, undefined]));
+    const fields = names.map((name, at) => {
+      return { name, kind: this.children[at].kind, offset: this.offsets[at] };
+    });
+    this.packer = node.isSmall ? packers.take(JSON.stringify(fields), fields) : undefined;
   }
 
   private declare(): number {
@@ -132,22 +132,21 @@ export class Codec {
    * Returns a bit for each of its first fields that was given.
    */
   write(address: number, data: Data): number {
-    if (this.kind !== abi.KIND_RECORD) {
-      this.writeLeaf(address, data);
-      return 1;
-    }
-    const { plan } = this;
+    const { packer } = this;
+    if (packer !== undefined) return packer.write(this.core, address, data as Data[]);
+    if (this.kind === abi.KIND_RECORD) return this.writeFields(address, data as Data[]);
+    if (isNumeric(this.kind)) return storeNumber(this.core, this.kind, address, data);
+    this.writeLeaf(address, data);
+    return 1;
+  }
+
+  private writeFields(address: number, fields: Data[]): number {
+    const { children, offsets } = this;
     let given = 0;
-    for (let at = 0; at < plan.length; at++) {
-      const field = (data as Data[])[at];
-      if (field === undefined) continue;
+    for (let at = 0; at < children.length; at++) {
+      if (fields[at] === undefined) continue;
+      children[at].write(address + offsets[at], fields[at]);
       given |= 1 << at;
-      const step = plan[at];
-      const place = address + (step >> KIND_BITS);
-      const kind = step & KIND_MASK;
-      if (kind === abi.KIND_F32) this.core.f32[place >> 2] = field as number;
-      else if (kind === abi.KIND_I32) this.core.i32[place >> 2] = field as number;
-      else this.children[at].write(place, field);
     }
     return given;
   }
@@ -156,12 +155,6 @@ export class Codec {
     const { core } = this;
     switch (this.kind) {
       case abi.KIND_TAG:
-        return;
-      case abi.KIND_F32:
-        core.f32[address >> 2] = data as number;
-        return;
-      case abi.KIND_F64:
-        core.setDouble(address, data as number);
         return;
       case abi.KIND_ENTITY:
         core.setDouble(
@@ -187,8 +180,7 @@ export class Codec {
         return;
       default:
         if (this.size === 1) core.u8[address] = data as number;
-        else if (this.size === 2) core.u16[address >> 1] = data as number;
-        else core.setWord(address, data as number);
+        else core.u16[address >> 1] = data as number;
     }
   }
 
@@ -216,43 +208,28 @@ export class Codec {
   /** Copies the packed value at `address`. Host objects are never frozen. */
   read(address: number, frozen = false): unknown {
     if (this.kind !== abi.KIND_RECORD) return this.readLeaf(address, frozen);
-    const { plan, stores, template } = this;
-    const { names } = this.node;
-    const value = template === undefined ? {} : { ...template };
-    for (let at = 0; at < plan.length; at++) {
-      const step = plan[at];
-      const place = address + (step >> KIND_BITS);
-      const kind = step & KIND_MASK;
-      const store = stores[at];
-      if (kind === abi.KIND_F32) store(value, names[at], this.core.f32[place >> 2]);
-      else if (kind === abi.KIND_I32) store(value, names[at], this.core.i32[place >> 2]);
-      else store(value, names[at], this.children[at].read(place, frozen));
-    }
+    const value = this.packer?.read(this.core, address) ?? this.readFields(address, frozen);
     return frozen ? Object.freeze(value) : value;
+  }
+
+  private readFields(address: number, frozen: boolean): object {
+    const { children, offsets } = this;
+    const { names } = this.node;
+    const value = { ...this.template };
+    for (let at = 0; at < children.length; at++) {
+      value[names[at]] = children[at].read(address + offsets[at], frozen);
+    }
+    return value;
   }
 
   private readLeaf(address: number, frozen: boolean): unknown {
     const { core } = this;
+    if (isNumeric(this.kind)) return loadNumber(core, this.kind, address);
     switch (this.kind) {
       case abi.KIND_TAG:
         return true;
-      case abi.KIND_F32:
-        return core.f32[address >> 2];
-      case abi.KIND_F64:
       case abi.KIND_ENTITY:
         return core.double(address);
-      case abi.KIND_I8:
-        return core.i8[address];
-      case abi.KIND_U8:
-        return core.u8[address];
-      case abi.KIND_I16:
-        return core.i16[address >> 1];
-      case abi.KIND_U16:
-        return core.u16[address >> 1];
-      case abi.KIND_I32:
-        return core.i32[address >> 2];
-      case abi.KIND_U32:
-        return core.u32[address >> 2];
       case abi.KIND_BOOL:
         return core.u8[address] !== 0;
       case abi.KIND_ENUM:

@@ -10,6 +10,7 @@ import {
 import type { InputOf, Schema, ValueOf } from './inference.js';
 import { type Data, nodeOf, TAG, type TypeNode } from './node.js';
 import { denormalize, Mode, normalize } from './normalize.js';
+import { checkOf } from './small/checks.js';
 
 /** The options of `component`, which decide how files hold it. */
 export interface ComponentOptions {
@@ -110,13 +111,16 @@ export function component<const Name extends string, S extends Schema | undefine
 ): Component<Name, S> {
   checkName('The name of a component', name);
   const node = type === undefined ? TAG : nodeOf(type, name);
+  // As constants of the descriptor, these are inlined where it is called.
+  const check = checkOf(node, 'part');
+  const { initial } = node;
   // A computed key names the function without making its other properties slow.
   const { [name]: make } = {
-    [name]: (value?: unknown) =>
-      new Part(
-        definition,
-        value === undefined ? node.initial : normalize(node, value, Mode.Part, name),
-      ),
+    [name]: (value?: unknown) => {
+      if (value === undefined) return new Part(definition, initial);
+      const data = check(value, initial as Data[]) ?? normalize(node, value, Mode.Part, name);
+      return new Part(definition, data);
+    },
   };
   const descriptor = make as unknown as Component<Name, S>;
   const definition = new Definition(name, node, checkComponentOptions(options), descriptor);

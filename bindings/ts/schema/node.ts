@@ -1,14 +1,10 @@
 // A schema as the wrapper keeps it: a tree that belongs to no world.
 import { checkName, isOrdinary } from '../core/arguments.js';
 import { describe, EcsError } from '../core/errors.js';
-import {
-  KIND_F32,
-  KIND_F64,
-  KIND_RECORD,
-  KIND_TAG,
-  MAX_DEPTH,
-  MAX_VALUE_SIZE,
-} from '../generated/exports.js';
+import { KIND_RECORD, KIND_TAG, MAX_DEPTH, MAX_VALUE_SIZE } from '../generated/exports.js';
+import { isNumeric } from './numbers.js';
+import type { Check } from './small/checker.js';
+import { SMALL_RECORD } from './small/pool.js';
 
 /**
  * A checked value in positional form, which belongs to no world either: a record is the array of
@@ -37,6 +33,9 @@ export class TypeNode {
   most = 0;
   /** Whether the user gave a default: to this scalar, or to everything in this record or array. */
   defaulted = false;
+  /** The quick checks of a small record, made on first use. */
+  partCheck: Check | undefined = undefined;
+  patchCheck: Check | undefined = undefined;
   private depth = 0;
   /** How many types a walk over this one meets. Shared ones can make that exponential. */
   private parts = 1;
@@ -46,11 +45,11 @@ export class TypeNode {
     public initial: Data,
   ) {}
 
-  /** Whether this is a type of numbers, and a value is one of them. */
-  takes(value: unknown): boolean {
-    if (typeof value !== 'number') return false;
-    if (this.kind === KIND_F32 || this.kind === KIND_F64) return true;
-    return value >= this.least && value <= this.most && Number.isInteger(value);
+  /** Whether this is a record that may get code of its own. See small/pool.ts. */
+  get isSmall(): boolean {
+    const { kind, names, children } = this;
+    if (kind !== KIND_RECORD || names.length === 0 || names.length > SMALL_RECORD) return false;
+    return children.every((child) => isNumeric(child.kind)) && !names.includes('__proto__');
   }
 
   /** Adds a child, unless a walk over the result would exhaust the stack or the memory. */

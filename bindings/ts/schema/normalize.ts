@@ -3,6 +3,8 @@ import { isObject, isOrdinary } from '../core/arguments.js';
 import { describe, EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type { Data, TypeNode } from './node.js';
+import { takes } from './numbers.js';
+import { checkPart, checkPatch } from './small/checks.js';
 
 /** What a missing field means. */
 export const Mode = {
@@ -47,25 +49,23 @@ function fillMissing(node: TypeNode, data: Data[], mode: Mode): void {
   }
 }
 
-/** A literal is made in place, where any other way is a call that costs more than the checks. */
-function blank(length: number): Data[] {
-  if (length === 1) return [undefined];
-  if (length === 2) return [undefined, undefined];
-  if (length === 3) return [undefined, undefined, undefined];
-  if (length === 4) return [undefined, undefined, undefined, undefined];
-  return new Array<Data>(length).fill(undefined);
-}
-
 function positionOf(node: TypeNode, name: string): number {
   const position = node.positions.get(name);
   if (position === undefined) throw unknownField(node);
   return position;
 }
 
+/** The positional form of a valid value of a small record; undefined for anything else. */
+function smallRecord(node: TypeNode, value: unknown, mode: Mode): Data {
+  if (mode === Mode.Part) return checkPart(node, value);
+  const data = checkPatch(node, value);
+  return mode === Mode.Whole && data?.includes(undefined) ? undefined : data;
+}
+
 function record(node: TypeNode, value: unknown, mode: Mode): Data {
   if (!isObject(value)) throw expected('an object', value);
   const { names, children } = node;
-  const data = blank(names.length);
+  const data = new Array<Data>(names.length);
   let position = -1;
   let missing = names.length;
   let name = '';
@@ -77,7 +77,7 @@ function record(node: TypeNode, value: unknown, mode: Mode): Data {
       const field = value[name];
       if (field === undefined) continue;
       const child = children[position];
-      data[position] = child.takes(field) ? field : convert(child, field, mode);
+      data[position] = takes(child, field) ? field : convert(child, field, mode);
       missing--;
     }
   } catch (error) {
@@ -147,13 +147,12 @@ function json(value: unknown, depth: number): Data {
 }
 
 function convert(node: TypeNode, value: unknown, mode: Mode): Data {
-  return node.kind === abi.KIND_RECORD
-    ? record(node, value, mode)
-    : convertOther(node, value, mode);
+  if (node.kind !== abi.KIND_RECORD) return convertOther(node, value, mode);
+  return smallRecord(node, value, mode) ?? record(node, value, mode);
 }
 
 function convertOther(node: TypeNode, value: unknown, mode: Mode): Data {
-  if (node.takes(value)) return value;
+  if (takes(node, value)) return value;
   switch (node.kind) {
     case abi.KIND_F32:
     case abi.KIND_F64:
@@ -202,10 +201,14 @@ export function normalize(
   try {
     return convert(node, value, mode);
   } catch (error) {
-    if (!(error instanceof Misfit)) throw error;
-    const path = root + error.path;
-    throw new EcsError('ECS_SHAPE', `${path} ${error.message}`, { path, component });
+    throw explain(error, root, component);
   }
+}
+
+function explain(error: unknown, root: string, component: string): unknown {
+  if (!(error instanceof Misfit)) return error;
+  const path = root + error.path;
+  return new EcsError('ECS_SHAPE', `${path} ${error.message}`, { path, component });
 }
 
 /** Sets a field even if it is called `__proto__`. */

@@ -1,5 +1,6 @@
 // The host objects that a world holds, each under a ref that the core counts.
 import type { Core } from '../core/core.js';
+import { Chore } from '../core/scratch.js';
 import type { FrozenCopies } from './frozen.js';
 
 /** Keeps an object alive for as long as the core holds its ref. */
@@ -23,7 +24,7 @@ export class HostObjects {
     const { core } = this;
     // An object that the core has let go of must not be found under its old ref.
     this.collect();
-    core.scratch.holding = true;
+    core.scratch.chores |= Chore.Release | Chore.Settle;
     let ref = this.refs.get(object);
     if (ref === undefined) {
       core.checked.make_object(core.result);

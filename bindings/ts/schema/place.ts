@@ -45,11 +45,6 @@ const ARRAY_TYPES: Record<number, ArrayType | undefined> = {
   [abi.KIND_ENTITY]: Float64Array,
 };
 
-/** Whether a kind is a float or an integer. */
-export function isNumeric(kind: number): boolean {
-  return kind >= abi.KIND_F32 && kind <= abi.KIND_U32;
-}
-
 /** The typed array that shows a scalar, or an array of them; undefined for any other type. */
 export function arrayTypeOf(codec: Codec): ArrayType | undefined {
   if (codec.kind === abi.KIND_ARRAY) return arrayTypeOf(codec.children[0]);

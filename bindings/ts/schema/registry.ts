@@ -4,7 +4,7 @@ import { EcsError, wrongArgument } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import { BUILT_INS } from './built-ins.js';
 import { Codec, type CodecHost } from './codec.js';
-import { type Definition, definitionOf } from './component.js';
+import { type AnyComponent, type Definition, definitionOf } from './component.js';
 
 /** A component in one world. */
 export interface Binding {
@@ -43,6 +43,15 @@ export class Registry {
 
   /** The component that a descriptor or a name stands for. This may stage in the scratch. */
   resolve(reference: unknown): Binding {
+    if (typeof reference !== 'function') return this.resolveAnew(reference);
+    const { definition } = reference as Partial<AnyComponent>;
+    // Only this registry's own definitions have its serial.
+    return definition?.cachedRegistry === this.serial
+      ? this.byId[definition.cachedId]
+      : this.resolveAnew(reference);
+  }
+
+  private resolveAnew(reference: unknown): Binding {
     const definition = definitionOf(reference);
     if (definition !== undefined) return this.bind(definition);
     if (typeof reference !== 'string') {
@@ -53,7 +62,12 @@ export class Registry {
 
   /** The component of a definition, registered if it is new here. */
   bind(definition: Definition): Binding {
-    if (definition.cachedRegistry === this.serial) return this.byId[definition.cachedId];
+    return definition.cachedRegistry === this.serial
+      ? this.byId[definition.cachedId]
+      : this.bindAnew(definition);
+  }
+
+  private bindAnew(definition: Definition): Binding {
     const binding = this.byDefinition.get(definition) ?? this.register(definition);
     definition.cachedRegistry = this.serial;
     definition.cachedId = binding.id;

@@ -1,5 +1,6 @@
 // What the features of one world share: its core, its components, and the end of each call.
 import { Core, type CoreOptions } from '../core/core.js';
+import { Chore } from '../core/scratch.js';
 import { encodeText, mostBytes } from '../core/text.js';
 import { describe, EcsError } from '../core/errors.js';
 import type { Link } from './link.js';
@@ -61,15 +62,16 @@ export class WorldState implements CodecHost {
 
   /** Ends a call: frees what it staged, and runs the subscriptions that it set off. */
   finish(): void {
-    if (this.core.scratch.holding || this.subscriptions.active || this.objects.size > 0) {
-      this.settle();
-    }
+    if (this.core.scratch.chores !== 0) this.settle();
   }
 
   private settle(): void {
     this.core.scratch.release();
     const failures = this.subscriptions.deliver();
     if (this.objects.size > 0) this.objects.collect();
+    if (!this.subscriptions.active && this.objects.size === 0) {
+      this.core.scratch.chores &= ~Chore.Settle;
+    }
     if (failures !== undefined) throw failures[0];
   }
 
@@ -94,7 +96,10 @@ export class WorldState implements CodecHost {
 
   /** The same where the entity must exist, so that an unknown key is named in the error. */
   existing(reference: unknown): number {
-    if (typeof reference === 'number') return reference;
+    return typeof reference === 'number' ? reference : this.existingByKey(reference);
+  }
+
+  private existingByKey(reference: unknown): number {
     if (typeof reference === 'string') return this.keyed(reference);
     this.core.checkOpen();
     throw new EcsError(

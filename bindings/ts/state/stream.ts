@@ -40,14 +40,9 @@ export function putCommand(
   return command;
 }
 
-/**
- * Completes and submits a stream of one command, whose parts end at `size`. Tells whether it
- * despawned its entity or changed which components that holds.
- */
-export function submitOne(core: Core, size: number, operation: number, entity: number): boolean {
-  const command = core.scratch.stream;
-  core.f64[(command + abi.COMMAND_ENTITY) >> 3] = entity;
-  const outcome = core.exports.host_submit(command, size, operation);
-  if (outcome >= 0) return outcome !== 0;
-  return core.retries(-outcome) && submitOne(core, size, operation, entity);
+/** Writes the value of a command's only part, and returns the head that goes with it. */
+export function putOnlyValue(core: Core, binding: Binding, data: Data): number {
+  const command = core.scratch.streamOf(abi.COMMAND_PARTS + binding.valuedSize);
+  binding.codec.writeWhole(command + abi.COMMAND_PARTS + abi.COMMAND_PART_VALUE, data);
+  return binding.valueHead;
 }

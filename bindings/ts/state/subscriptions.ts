@@ -2,6 +2,7 @@
 import { checkArray, checkOptions } from '../core/arguments.js';
 import type { Core } from '../core/core.js';
 import { wrongArgument } from '../core/errors.js';
+import { Chore } from '../core/scratch.js';
 import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
 
@@ -59,6 +60,7 @@ export class Subscriptions {
     const id = core.word(core.result);
     this.byId.set(id, { listener, codecs });
     this.active = true;
+    core.scratch.chores |= Chore.Settle;
     return () => {
       if (this.byId.delete(id)) core.exports.unsubscribe(id);
       this.active = this.byId.size > 0;

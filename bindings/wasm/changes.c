@@ -1,0 +1,43 @@
+// The calls that change one entity. In a walk, a plain one ends in the export's own frame.
+#include "host.h"
+
+#include "world/plain.h"
+
+static STOA_APART uint32_t submit(stoa_world *world, stoa_command *command, stoa_entity entity,
+                                  uint32_t size, stoa_command_operation operation) {
+    *command = (stoa_command){entity, size, (uint16_t)operation, 0};
+    stoa_status status = stoa_submit(world, command);
+    return status == STOA_OK ? command->outcome : 0 - (uint32_t)status;
+}
+
+uint32_t stoa_host_spawn(stoa_world *world, stoa_command *command, uint32_t size) {
+    command->size = size;
+    if (world->holds > 0 && stoa_queue_plain_spawn(world, command)) {
+        return false;
+    }
+    return submit(world, command, STOA_NONE, size, STOA_OPERATION_SPAWN);
+}
+
+uint32_t stoa_host_edit(stoa_world *world, stoa_command *command, stoa_entity entity,
+                        uint32_t size) {
+    return submit(world, command, entity, size, STOA_OPERATION_EDIT);
+}
+
+uint32_t stoa_host_edit_one(stoa_world *world, stoa_command *command, stoa_entity entity,
+                            uint32_t head) {
+    stoa_command_part *part = (void *)(command + 1);
+    stoa_part_head given = {.word = head};
+    if (world->holds > 0 && stoa_queue_plain_edit(world, entity, given, stoa_part_value(part))) {
+        return true;
+    }
+    part->head = given;
+    uint32_t size = (uint32_t)(sizeof *command + sizeof *part) + given.size;
+    return submit(world, command, entity, size, STOA_OPERATION_EDIT);
+}
+
+uint32_t stoa_host_despawn(stoa_world *world, stoa_command *command, stoa_entity entity) {
+    if (world->holds > 0 && stoa_queue_plain_despawn(world, entity)) {
+        return true;
+    }
+    return submit(world, command, entity, sizeof *command, STOA_OPERATION_DESPAWN);
+}

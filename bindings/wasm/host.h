@@ -9,6 +9,7 @@
 #include "world/move.h"
 #include "world/shortcuts.h"
 #include "world/submit.h"
+#include "world/transaction.h"
 
 // The one world of this wasm instance.
 extern stoa_world *stoa_host_world;

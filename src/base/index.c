@@ -3,8 +3,6 @@
 
 #include "base/hash.h"
 
-#include <string.h>
-
 enum {
     MIN_CAPACITY = 16
 };
@@ -85,13 +83,6 @@ void stoa_index_remove(stoa_index *index, uint32_t key, uint32_t value) {
     }
     index->entries[gap] = (stoa_index_entry){0};
     index->count--;
-}
-
-void stoa_index_clear(stoa_index *index) {
-    if (index->count > 0) {
-        memset(index->entries, 0, index->capacity * sizeof(stoa_index_entry));
-        index->count = 0;
-    }
 }
 
 void stoa_index_free(stoa_context *context, stoa_index *index) {

@@ -28,8 +28,6 @@ uint32_t stoa_index_next(const stoa_index *index, uint32_t key, uint32_t *probe)
 // The first value of a key, or 0.
 uint32_t stoa_index_find(const stoa_index *index, uint32_t key);
 
-// Empties the index and keeps its room.
-void stoa_index_clear(stoa_index *index);
 void stoa_index_free(stoa_context *context, stoa_index *index);
 
 #endif

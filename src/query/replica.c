@@ -153,8 +153,7 @@ void stoa_replica_compare(stoa_store *store, stoa_replica *copy, const stoa_tabl
                           uint32_t row, uint32_t count, stoa_changes *changes) {
     const stoa_entity *entities = stoa_table_entities(table);
     stoa_entity *changed = (stoa_entity *)changes->changed.items + changes->changed.count;
-    uint32_t differences[STOA_REPLICA_ROWS];
-    stoa_fill_words((uint8_t *)differences, 0, count);
+    uint32_t differences[STOA_REPLICA_ROWS] = {0};
     for (uint32_t at = 0; at < count;) {
         stoa_entity entity = entities[row + at];
         uint32_t known = copy->entry_by_slot.items[stoa_slot_of(entity)];

@@ -5,6 +5,7 @@
 #include "schema/component.h"
 #include "schema/heap.h"
 #include "schema/value.h"
+#include "storage/floor.h"
 #include "storage/keys.h"
 #include "storage/slots.h"
 #include "storage/tables.h"

@@ -5,6 +5,7 @@
 #include "storage/table.h"
 
 struct stoa_view {
+    stoa_world *world;
     STOA_ARRAY(stoa_table *) tables; // in walk order; some may be empty. See listing.h
     STOA_ARRAY(stoa_term) terms;     // as given
     STOA_ARRAY(stoa_term) data;      // the terms that carry values

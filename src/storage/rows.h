@@ -2,6 +2,7 @@
 #ifndef STOA_ROWS_H
 #define STOA_ROWS_H
 
+#include "storage/floor.h"
 #include "storage/journal.h"
 #include "storage/tables.h"
 

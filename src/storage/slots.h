@@ -32,10 +32,6 @@ static inline uint32_t stoa_slot_of(stoa_entity entity) {
     return (uint32_t)entity & STOA_SLOT_MASK;
 }
 
-static inline uint32_t stoa_generation_of(stoa_entity entity) {
-    return (uint16_t)(entity >> STOA_SLOT_BITS);
-}
-
 static inline stoa_entity stoa_handle_of(const stoa_store *store, uint32_t slot) {
     return store->handle_base | (uint64_t)store->records.items[slot].generation << STOA_SLOT_BITS |
            slot;

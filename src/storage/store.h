@@ -108,7 +108,7 @@ struct stoa_table {
     // Views list the tables that have had rows lately. See query/listing.h.
     bool is_listed;
     stoa_table *next_unlisted;
-    // No row has a slot below `floor`, but for `stray`. See stoa_table_lowest().
+    // No row has a slot below `floor`, but for `stray`. See floor.h.
     uint32_t floor;
     uint32_t stray;
     stoa_column entities;

@@ -47,13 +47,6 @@ static STOA_INLINE void stoa_tables_note_filled(stoa_store *store, stoa_table *t
     }
 }
 
-// For a slot below the floor that has come to a table.
-void stoa_table_note_stray(const stoa_store *store, stoa_table *table, uint32_t slot);
-
-// The lowest slot in a table that has rows. It raises the floor to where it finds one, so that it
-// need not look there again.
-uint32_t stoa_table_lowest(const stoa_store *store, stoa_table *table);
-
 // Frees every empty table. Nothing else may still point to one.
 void stoa_tables_drop_empty(stoa_store *store);
 

@@ -24,16 +24,29 @@ uint32_t stoa_part_head_of(const stoa_world *world, stoa_component component, st
 
 // The later part wins, except that a bare one keeps what an earlier one gave.
 void stoa_command_merge(stoa_command *command) {
+    // The parts that stand so far are chained, so each is compared with one for each component.
+    uint8_t *start = (void *)command;
+    uint32_t latest = 0;
     STOA_EACH_PART (part, command) {
-        stoa_command_part *earlier = (void *)(command + 1);
-        while (earlier < part && (earlier->head.component != part->head.component ||
-                                  earlier->head.mode == STOA_PART_VOID)) {
-            earlier = stoa_part_next(earlier);
+        uint32_t *link = &latest;
+        stoa_command_part *earlier = NULL;
+        while (*link != 0 && !earlier) {
+            stoa_command_part *candidate = (void *)(start + *link);
+            earlier = candidate->head.component == part->head.component ? candidate : NULL;
+            link = earlier ? link : &candidate->previous;
         }
-        if (earlier < part && part->head.mode != STOA_PART_VOID) {
-            bool keeps = part->head.mode == STOA_PART_BARE && stoa_part_gives(earlier);
-            (keeps ? part : earlier)->head.mode = STOA_PART_VOID;
+        if (earlier && part->head.mode == STOA_PART_BARE && stoa_part_gives(earlier)) {
+            part->head.mode = STOA_PART_VOID;
         }
+        if (part->head.mode == STOA_PART_VOID) {
+            continue;
+        }
+        if (earlier) {
+            earlier->head.mode = STOA_PART_VOID;
+            *link = earlier->previous;
+        }
+        part->previous = latest;
+        latest = (uint32_t)((uint8_t *)part - start);
     }
 }
 

@@ -49,7 +49,7 @@ typedef union stoa_part_head {
 
 typedef struct stoa_command_part {
     stoa_part_head head;
-    uint32_t previous; // the queue's link to the entity's latest part for another component
+    uint32_t previous; // in the queue: the entity's latest part for another component
 } stoa_command_part;
 
 // The `word` of the head for a component that exists.

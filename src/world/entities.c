@@ -1,5 +1,6 @@
 // The public calls that spawn, edit and despawn. Each writes its arguments as a stream.
 #include "world/submit.h"
+#include "world/transaction.h"
 
 stoa_status stoa_spawn(stoa_world *world, const stoa_part *parts, uint32_t count,
                        stoa_entity *entity) {

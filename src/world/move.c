@@ -64,6 +64,19 @@ static void forget_queued_parts(stoa_store *store, const stoa_table *table) {
     }
 }
 
+// How many of the next commands can move together, so that no room is made for any others.
+static uint32_t count_within(const stoa_store *store, const stoa_table *table,
+                             const stoa_command *first, uint32_t most) {
+    uint32_t count = 1;
+    for (; count < most && count < STOA_ROWS_AT_ONCE; count++) {
+        const stoa_record *record = stoa_record_of(store, stoa_command_at(first, count)->entity);
+        if (!record || record->table != table->id) {
+            break;
+        }
+    }
+    return count;
+}
+
 stoa_status stoa_move_commands(stoa_world *world, stoa_command *first, uint32_t *count) {
     stoa_store *store = &world->store;
     stoa_record *record = &store->records.items[stoa_slot_of(first->entity)];
@@ -79,7 +92,7 @@ stoa_status stoa_move_commands(stoa_world *world, stoa_command *first, uint32_t 
     }
     bool is_whole = *count > 1 && stoa_rows_are_all(from, first, first->size, *count);
     uint32_t most = *count < from->count ? *count : from->count;
-    most = is_whole || most < STOA_ROWS_AT_ONCE ? most : STOA_ROWS_AT_ONCE;
+    most = is_whole ? most : count_within(store, from, first, most);
     STOA_TRY(stoa_room_for_writes(world, first, most));
     STOA_TRY(stoa_room_for_move(world, from, to, most));
     first->outcome = 1;

@@ -38,6 +38,9 @@ static bool spawn(stoa_world *world, stoa_command *command) {
     uint32_t seen = 0;
     uint32_t missing = table->holding_count;
     STOA_EACH_PART (part, command) {
+        if (part->head.mode == STOA_PART_VOID) {
+            continue;
+        }
         if (!stoa_part_is_plain(world, part->head, NULL, &seen) ||
             !stoa_table_holds(table, part->head.component)) {
             return false;

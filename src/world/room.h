@@ -22,10 +22,12 @@ stoa_status stoa_table_like(stoa_world *world, const stoa_table *model, stoa_tab
 
 stoa_status stoa_room_in_streams(stoa_world *world, const stoa_command *command, uint32_t count);
 
-// Makes room to log `count` writes of each part of a command.
+// Makes room to log `count` writes of each part of a command. A plan has done so for all of its
+// commands, and a stream that is asked again may want more.
 static inline stoa_status stoa_room_for_writes(stoa_world *world, const stoa_command *command,
                                                uint32_t count) {
-    return world->tracker.stream_count > 0 ? stoa_room_in_streams(world, command, count) : STOA_OK;
+    bool is_needed = world->tracker.stream_count > 0 && !world->is_planned;
+    return is_needed ? stoa_room_in_streams(world, command, count) : STOA_OK;
 }
 
 // Makes room for `rows` entities to go from one table to another, with their notices.

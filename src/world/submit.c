@@ -48,6 +48,10 @@ static stoa_status apply_some(stoa_world *world, stoa_command *first, uint32_t *
 
 // Where many do not fit some may, and single calls would have kept those.
 static stoa_status apply(stoa_world *world, stoa_command *first, uint32_t *count) {
+    // A run is written a component at a time, and streams must hear of writes in their order.
+    if (world->tracker.stream_count > 0 && first->size > sizeof *first && !stoa_only_part(first)) {
+        *count = 1;
+    }
     uint32_t offered = *count;
     stoa_status status = apply_some(world, first, count);
     if (status != STOA_OK) {
@@ -91,6 +95,11 @@ static inline stoa_status submit_run(stoa_world *world, stoa_command *first, uin
 
 static STOA_APART stoa_status submit_one(stoa_world *world, stoa_command *command) {
     STOA_TRY(stoa_command_check(world, command));
+    // A spawn may be plain now that its parts are merged, as a prefab's with overrides is.
+    if (command->operation == STOA_OPERATION_SPAWN && world->holds == 0 &&
+        stoa_apply_plain(world, command)) {
+        return STOA_OK;
+    }
     uint32_t count = 1;
     return submit_run(world, command, &count);
 }
@@ -105,7 +114,10 @@ stoa_status stoa_submit(stoa_world *world, stoa_command *command) {
 
 void stoa_submit_planned(stoa_world *world, stoa_command *command) {
     uint32_t count = 1;
-    (void)submit_run(world, command, &count);
+    world->is_planned = true;
+    stoa_status status = submit_run(world, command, &count);
+    world->is_planned = false;
+    stoa_world_expect(status == STOA_OK);
 }
 
 stoa_status stoa_submit_each(stoa_world *world, void *stream, uint32_t size, uint32_t *done) {

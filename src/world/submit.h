@@ -17,9 +17,6 @@ void stoa_submit_planned(stoa_world *world, stoa_command *command);
 // The same for each command of a stream, until one fails. `done` counts those before it.
 stoa_status stoa_submit_each(stoa_world *world, void *stream, uint32_t size, uint32_t *done);
 
-// The same for all the commands of a stream, or none. See transaction.h.
-stoa_status stoa_submit_all(stoa_world *world, void *stream, uint32_t size);
-
 // The same for `count` copies of a spawn, and lists their handles.
 stoa_status stoa_submit_copies(stoa_world *world, stoa_command *spawn, uint32_t count,
                                stoa_list *entities);

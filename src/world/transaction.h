@@ -14,4 +14,7 @@ stoa_status stoa_transaction_plan(stoa_world *world, stoa_room *room, void *stre
 // Applies or queues them, once the room has been made.
 void stoa_transaction_commit(stoa_world *world, void *stream, uint32_t size);
 
+// Plans and commits a stream: all of its commands, or none.
+stoa_status stoa_submit_all(stoa_world *world, void *stream, uint32_t size);
+
 #endif

@@ -7,7 +7,9 @@
 stoa_status stoa_view_of(stoa_world *world, const stoa_term *terms, uint32_t count,
                          stoa_view **view) {
     stoa_world_refresh(world);
-    return stoa_views_find(&world->store, &world->views, terms, count, view);
+    STOA_TRY(stoa_views_find(&world->store, &world->views, terms, count, view));
+    (*view)->world = world;
+    return STOA_OK;
 }
 
 stoa_status stoa_view_count(stoa_world *world, const stoa_view *view, uint32_t *count) {

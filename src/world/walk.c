@@ -55,6 +55,10 @@ stoa_status stoa_walk_end(stoa_world *world, stoa_view *view) {
 }
 
 bool stoa_walk_next(const stoa_view *view, stoa_chunk *chunk) {
+    // A program that changes nothing may look through a view with no walk.
+    if (chunk->position == 0) {
+        stoa_listing_refresh(&view->world->store, &view->world->views, false);
+    }
     while (chunk->position < view->tables.count) {
         const stoa_table *table = view->tables.items[chunk->position++];
         if (table->count > 0) {

@@ -43,6 +43,7 @@ struct stoa_world {
 
     stoa_queue queue;
     uint32_t holds;   // walks and freezes under way; changes are queued while there are any
+    bool is_planned;  // the command under way has had its room made
     uint32_t freezes; // how many of those are freezes
 
     uint64_t seed;
@@ -68,6 +69,16 @@ static inline void stoa_world_audit(stoa_world *world) {
     (void)world;
 }
 #endif
+
+// Aborts a validating build if what cannot fail has failed.
+static inline void stoa_world_expect(bool holds) {
+#ifdef STOA_VALIDATE
+    if (!holds) {
+        __builtin_trap();
+    }
+#endif
+    (void)holds;
+}
 
 // Fails unless the component exists and the running system may use it in this way.
 static inline stoa_status stoa_world_allow(const stoa_world *world, stoa_component component,

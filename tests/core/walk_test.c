@@ -33,6 +33,15 @@ static void changes_in_a_walk_wait_for_its_end_and_keep_their_order(void) {
     stoa_world_destroy(test.world);
 }
 
+static void a_view_shows_new_tables_with_no_walk(void) {
+    fixture test = fixture_create(NULL);
+    const stoa_view *view = fixture_view(&test, STOA_TERM_READ, test.position);
+    stoa_entity entity = fixture_spawn_at(&test, 1, 0);
+    stoa_chunk chunk = {0};
+    CHECK(stoa_walk_next(view, &chunk) && chunk.count == 1 && chunk.entities[0] == entity);
+    stoa_world_destroy(test.world);
+}
+
 static void an_exit_notice_carries_the_last_values(void) {
     fixture test = fixture_create(NULL);
     stoa_entity entity = fixture_spawn_at(&test, 4, 5);
@@ -103,6 +112,7 @@ static void a_system_runs_in_order_and_sees_only_what_it_declared(void) {
 
 int main(void) {
     RUN(changes_in_a_walk_wait_for_its_end_and_keep_their_order);
+    RUN(a_view_shows_new_tables_with_no_walk);
     RUN(an_exit_notice_carries_the_last_values);
     RUN(a_reader_finds_the_one_row_that_a_walk_wrote);
     RUN(a_system_runs_in_order_and_sees_only_what_it_declared);

@@ -124,7 +124,11 @@ describe('Chromium', () => {
       const stats = await new Promise((resolve, reject) => {
         const options = { mode: 'production', context: project, entry: `./${entry}.js` };
         const output = { path: join(project, 'webpack') };
-        webpack({ ...options, output }, (error, stats) => (error ? reject(error) : resolve(stats)));
+        // webpack advises against any bundle over 244 KiB. The size has a test of its own.
+        const performance = { maxAssetSize: 350_000, maxEntrypointSize: 350_000 };
+        webpack({ ...options, output, performance }, (error, stats) =>
+          error ? reject(error) : resolve(stats),
+        );
       });
       assert.deepEqual([...stats.compilation.errors, ...stats.compilation.warnings], []);
       const page = writePage('webpack.html', '/webpack/main.js', { type: 'text/javascript' });

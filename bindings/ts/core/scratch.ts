@@ -57,6 +57,12 @@ export class Scratch {
     return address;
   }
 
+  /** The same for bytes that are needed only until the next are staged. */
+  peek(size: number): number {
+    this.top = this.allocate(size);
+    return this.top;
+  }
+
   /** Returns the address of `size` zeroed bytes. */
   zeroed(size: number): number {
     const address = this.allocate(size);
@@ -133,11 +139,8 @@ export class Scratch {
 
   /** Makes a ref of a string `type`. */
   textRef(type: number, text: string): number {
-    const address = this.allocate(mostBytes(text));
-    const ref = this.ref(type, address, encodeText(text, this.core.u8, address));
-    // The core has its own copy now.
-    this.top = address;
-    return ref;
+    const address = this.peek(mostBytes(text));
+    return this.ref(type, address, encodeText(text, this.core.u8, address));
   }
 
   /** Frees the borrowed blocks, and the refs that the call did not keep. */

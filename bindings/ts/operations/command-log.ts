@@ -3,8 +3,7 @@
 // Commands become bytes only when they are applied: keys mean what they mean then, and a buffer
 // that is dropped holds nothing in the core.
 import * as abi from '../generated/exports.js';
-import { putPart } from '../state/parts.js';
-import { putCommand, putHead } from '../state/stream.js';
+import { putCommand, putHead, putPart } from '../state/stream.js';
 import type { WorldState } from '../state/state.js';
 import { removeResource, setResource } from './singletons.js';
 
@@ -28,7 +27,7 @@ export class CommandLog {
   private readonly entries: unknown[] = [undefined];
   private end = 0;
   /** Where the next part of the command that is being recorded goes. */
-  private top = PARTS;
+  private top = 0;
   /** The first command that is still to be applied. */
   private next = 0;
 
@@ -37,6 +36,7 @@ export class CommandLog {
   /** Starts a command. One that is never ended leaves no trace. */
   open(): void {
     const { entries, end } = this;
+    for (let at = end; at < this.top; at++) entries[at] = undefined;
     this.top = end + PARTS;
     while (entries.length < this.top) entries.push(undefined);
   }
@@ -58,9 +58,9 @@ export class CommandLog {
 
   /** Forgets every command. */
   clear(): void {
-    const { entries, end } = this;
-    for (let at = 0; at < end; at++) entries[at] = undefined;
-    this.length = this.end = this.next = 0;
+    const { entries, top } = this;
+    for (let at = 0; at < top; at++) entries[at] = undefined;
+    this.length = this.end = this.top = this.next = 0;
   }
 
   private operationAt(command: number): number {
@@ -74,11 +74,15 @@ export class CommandLog {
   /** Applies every command that can be, and returns what the others threw. */
   apply(): unknown[] {
     const failures = [];
+    // A failure wastes the rest of its batch, so after one the batches start small again.
+    let reach = this.end;
     while (this.next < this.end) {
       try {
-        this.applyBefore(this.end);
+        this.applyBefore(Math.min(this.next + reach, this.end));
+        reach = Math.min(2 * reach, this.end);
       } catch (error) {
         failures.push(error);
+        reach = 1;
         this.next = this.after(this.next);
       }
       try {

@@ -7,8 +7,8 @@ import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
 import { checkPatch } from '../schema/small/checks.js';
-import { putBundle, putPart } from '../state/parts.js';
-import { putCommand, putOnlyValue } from '../state/stream.js';
+import { flatten } from '../state/parts.js';
+import { putBundle, putCommand, putOnlyValue, putPart } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
 
 /** Past this a count would wrap on its way to the core, which refuses far less. */
@@ -53,9 +53,12 @@ function spawnEach(
   const count = bundles.length;
   // The core refuses such a count, with no need to write the commands first.
   if (count > abi.MAX_ENTITIES) return spawnCopies(state, count, []);
+  // Reading the lists may run a user's getters, so it is over before the stream is written.
+  const lists = [];
+  for (let at = 0; at < count; at++) lists.push(flatten([bundles[at], shared]));
   let size = 0;
-  for (let at = 0; at < count; at++) {
-    const end = putBundle(state, size, [bundles[at], shared]);
+  for (const parts of lists) {
+    const end = putBundle(state, size, parts);
     putCommand(core, size, end, abi.OPERATION_SPAWN, NONE);
     size = end;
   }

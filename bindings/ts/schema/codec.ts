@@ -73,10 +73,14 @@ export class Codec {
     this.padding = isComposite ? this.size - parts * covered : 0;
     const names = this.kind === abi.KIND_RECORD ? node.names : [];
     this.template = Object.fromEntries(names.map((name) => [name, undefined]));
-    const fields = names.map((name, at) => {
+    this.packer = node.isSmall ? (node.packer ??= this.findPacker()) : undefined;
+  }
+
+  private findPacker(): Packer | undefined {
+    const fields = this.node.names.map((name, at) => {
       return { name, kind: this.children[at].kind, offset: this.offsets[at] };
     });
-    this.packer = node.isSmall ? packers.take(JSON.stringify(fields), fields) : undefined;
+    return packers.take(JSON.stringify(fields), fields);
   }
 
   private declare(): number {

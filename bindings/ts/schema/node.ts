@@ -4,6 +4,7 @@ import { describe, EcsError } from '../core/errors.js';
 import { KIND_RECORD, KIND_TAG, MAX_DEPTH, MAX_VALUE_SIZE } from '../generated/exports.js';
 import { isNumeric } from './numbers.js';
 import type { Check } from './small/checker.js';
+import type { Packer } from './small/packer.js';
 import { SMALL_RECORD } from './small/pool.js';
 
 /**
@@ -33,9 +34,10 @@ export class TypeNode {
   most = 0;
   /** Whether the user gave a default: to this scalar, or to everything in this record or array. */
   defaulted = false;
-  /** The quick checks of a small record, made on first use. */
+  /** The functions of a small record, made on first use. */
   partCheck: Check | undefined = undefined;
   patchCheck: Check | undefined = undefined;
+  packer: Packer | undefined = undefined;
   private depth = 0;
   /** How many types a walk over this one meets. Shared ones can make that exponential. */
   private parts = 1;

@@ -1,4 +1,4 @@
-// Lays out parts as the core takes them.
+// Resolves parts, and lays them out as `stoa_part`s for the calls that take no commands.
 import type { Core } from '../core/core.js';
 import { wrongArgument } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
@@ -6,7 +6,6 @@ import { Part } from '../schema/component.js';
 import type { Binding } from '../schema/registry.js';
 import { withAllUnknown } from '../schema/unknown.js';
 import type { WorldState } from './state.js';
-import { putHead, putValue } from './stream.js';
 
 /** Deep enough for any real bundle, and finite for one that contains itself. */
 const BUNDLE_DEPTH = 16;
@@ -78,35 +77,4 @@ export function stageRemoval(core: Core, component: number): number {
   const address = core.scratch.allocate(abi.PART_SIZE);
   writePart(core, address, component, 0, true);
   return address;
-}
-
-/** Writes a part, or a bare component, to the stream. Returns the offset after it. */
-export function putPart(state: WorldState, offset: number, part: unknown): number {
-  return part instanceof Part
-    ? putValue(state.core, offset, state.registry.bind(part.definition), part.data)
-    : putHead(state.core, offset, bindingOfPart(state, part).bareHead);
-}
-
-/** Writes a bundle as the parts of the command at `command`. Returns the offset after them. */
-export function putBundle(state: WorldState, command: number, bundle: readonly unknown[]): number {
-  let end = command + abi.COMMAND_PARTS;
-  for (let at = 0; at < bundle.length; at++) {
-    const part = bundle[at];
-    if (typeof part === 'string' || Array.isArray(part)) return putSpread(state, command, bundle);
-    end = putPart(state, end, part);
-  }
-  return end;
-}
-
-/** Starts again, since spreading may run a user's getters, and they may use the stream. */
-function putSpread(state: WorldState, command: number, bundle: readonly unknown[]): number {
-  const parts = flatten(bundle);
-  let end = command + abi.COMMAND_PARTS;
-  for (const part of parts) {
-    end =
-      typeof part === 'string'
-        ? putHead(state.core, end, bindingOfPart(state, part, parts).bareHead)
-        : putPart(state, end, part);
-  }
-  return end;
 }

@@ -17,7 +17,8 @@ export const NONE = 0;
 
 /**
  * An operation goes: check and normalize the user's values (which may run their getters), then
- * `begin`, resolve and stage, call the core, copy the results out, and `finish`.
+ * resolve and stage, call the core, copy the results out, and `finish`. One that stages much calls
+ * `begin` first.
  */
 export class WorldState implements CodecHost {
   /** The id that the world was created with. */
@@ -120,7 +121,7 @@ export class WorldState implements CodecHost {
 
   private find(key: string): number {
     const { core } = this;
-    const address = core.scratch.allocate(mostBytes(key));
+    const address = core.scratch.peek(mostBytes(key));
     return core.exports.entity_of(address, encodeText(key, core.u8, address));
   }
 }

@@ -4,8 +4,11 @@
 // first, from `COMMAND_PARTS` bytes after its start.
 import type { Core } from '../core/core.js';
 import * as abi from '../generated/exports.js';
+import { Part } from '../schema/component.js';
 import type { Data } from '../schema/node.js';
 import type { Binding } from '../schema/registry.js';
+import { bindingOfPart, flatten } from './parts.js';
+import type { WorldState } from './state.js';
 
 /** Writes a part with normalized data, and returns the offset after it. */
 export function putValue(core: Core, offset: number, binding: Binding, data: Data): number {
@@ -45,4 +48,35 @@ export function putOnlyValue(core: Core, binding: Binding, data: Data): number {
   const command = core.scratch.streamOf(abi.COMMAND_PARTS + binding.valuedSize);
   binding.codec.writeWhole(command + abi.COMMAND_PARTS + abi.COMMAND_PART_VALUE, data);
   return binding.valueHead;
+}
+
+/** Writes a part, or a bare component, to the stream. Returns the offset after it. */
+export function putPart(state: WorldState, offset: number, part: unknown): number {
+  return part instanceof Part
+    ? putValue(state.core, offset, state.registry.bind(part.definition), part.data)
+    : putHead(state.core, offset, bindingOfPart(state, part).bareHead);
+}
+
+/** Writes a bundle as the parts of the command at `command`. Returns the offset after them. */
+export function putBundle(state: WorldState, command: number, bundle: readonly unknown[]): number {
+  let end = command + abi.COMMAND_PARTS;
+  for (let at = 0; at < bundle.length; at++) {
+    const part = bundle[at];
+    if (typeof part === 'string' || Array.isArray(part)) return putSpread(state, command, bundle);
+    end = putPart(state, end, part);
+  }
+  return end;
+}
+
+/** Starts again, since spreading may run a user's getters, and they may use the stream. */
+function putSpread(state: WorldState, command: number, bundle: readonly unknown[]): number {
+  const parts = flatten(bundle);
+  let end = command + abi.COMMAND_PARTS;
+  for (const part of parts) {
+    end =
+      typeof part === 'string'
+        ? putHead(state.core, end, bindingOfPart(state, part, parts).bareHead)
+        : putPart(state, end, part);
+  }
+  return end;
 }

@@ -4,7 +4,7 @@
 
 #include "storage/hierarchy.h"
 #include "storage/rows.h"
-#include "world/submit.h"
+#include "world/transaction.h"
 
 typedef struct spawn {
     stoa_world *world;

@@ -11,7 +11,7 @@ const schema = {
   Velocity: { dx: 'f32', dy: 'f32' },
   Health: { current: 'i32', most: 'i32' },
   Size: { radius: 'f32' },
-  Team: { id: 'i32' },
+  Team: { side: 'i32' },
   Burning: { damage: 'f32', left: 'i32' },
 };
 
@@ -22,7 +22,7 @@ export function valuesOf(index) {
     Velocity: { dx: (index % 7) - 2.5, dy: (index % 5) + 0.25 },
     Health: { current: index % 100, most: 100 + (index % 3) },
     Size: { radius: 1.5 + (index % 4) },
-    Team: { id: index % 3 },
+    Team: { side: index % 3 },
   };
 }
 

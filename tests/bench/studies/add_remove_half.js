@@ -58,13 +58,18 @@ export default everyday({
         world.add_component(entity, Burning, { damage: damageOf(index, clock), left: index }),
       remove: (entity) => world.remove_component(entity, Burning),
     })),
-    piecs: burning(({ world, components: { Burning } }, clock) => ({
-      add(entity, index) {
-        world.addComponent(entity, Burning);
-        writeColumns(Burning, entity, index, clock);
-      },
-      remove: (entity) => world.removeComponent(entity, Burning),
-    })),
+    piecs: burning(({ world, components }, clock) => {
+      const { Burning, ...others } = components;
+      const without = world.prefabricate(Object.values(others));
+      const withBurning = world.prefabricate(Object.values(components));
+      return {
+        add(entity, index) {
+          world.transformEntity(entity, withBurning);
+          writeColumns(Burning, entity, index, clock);
+        },
+        remove: (entity) => world.transformEntity(entity, without),
+      };
+    }),
   },
   stoa: burning(({ world, components: { Burning } }, clock) => ({
     add: (entity, index) =>

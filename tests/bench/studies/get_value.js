@@ -34,7 +34,11 @@ export default everyday({
       return (entity) => scoreOf(entity.get(Position), entity.get(Health));
     }),
     oecs: reading(({ world, components: { Position, Health } }) => {
-      return (entity) => scoreOf(world.ref(Position, entity), world.ref(Health, entity));
+      return (entity) =>
+        world.get_field(entity, Position, 'x') +
+        world.get_field(entity, Position, 'y') +
+        world.get_field(entity, Health, 'current') +
+        world.get_field(entity, Health, 'most');
     }),
   },
   stoa: reading(({ world, components: { Position, Health } }) => {

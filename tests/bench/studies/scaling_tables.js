@@ -3,22 +3,6 @@
 import { expectEqual } from '../harness/expect.js';
 import { createTables, scaling } from '../harness/scaling.js';
 
-function newView(stoa, count) {
-  const { world, Position } = createTables(stoa, count);
-  const spares = Array.from({ length: 64 }, (_, index) => stoa.component(`Spare${index}`));
-  let made = 0;
-  let size;
-  return {
-    step() {
-      const excluded = [made % 64, (made >> 6) % 64].map((index) => stoa.without(spares[index]));
-      size = world.view(Position, ...excluded).count;
-      made++;
-    },
-    per: count,
-    check: () => expectEqual(size, count, 'the size of the view'),
-  };
-}
-
 /** Times `work(world, Position)` once in each of several fresh worlds. */
 function inFreshWorld(work, check) {
   return (stoa, count) => {
@@ -35,6 +19,11 @@ function inFreshWorld(work, check) {
     };
   };
 }
+
+const newView = inFreshWorld(
+  (_, { world, Position }) => world.view(Position).count,
+  (_, count) => count,
+);
 
 const firstSnapshot = inFreshWorld(
   (_, { world }) => world.snapshot(),

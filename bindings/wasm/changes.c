@@ -1,4 +1,4 @@
-// The calls that change one entity. In a walk, a plain one ends in the export's own frame.
+// The calls that change one entity. Each tries the plain way, and then the general one.
 #include "host.h"
 
 #include "world/plain.h"
@@ -12,7 +12,8 @@ static STOA_APART uint32_t submit(stoa_world *world, stoa_command *command, stoa
 
 uint32_t stoa_host_spawn(stoa_world *world, stoa_command *command, uint32_t size) {
     command->size = size;
-    if (world->holds > 0 && stoa_queue_plain_spawn(world, command)) {
+    if (stoa_plain_spawn(world, command)) {
+        stoa_world_audit(world);
         return false;
     }
     return submit(world, command, STOA_NONE, size, STOA_OPERATION_SPAWN);
@@ -27,7 +28,8 @@ uint32_t stoa_host_edit_one(stoa_world *world, stoa_command *command, stoa_entit
                             uint32_t head) {
     stoa_command_part *part = (void *)(command + 1);
     stoa_part_head given = {.word = head};
-    if (world->holds > 0 && stoa_queue_plain_edit(world, entity, given, stoa_part_value(part))) {
+    if (stoa_plain_edit(world, entity, given, stoa_part_value(part))) {
+        stoa_world_audit(world);
         return true;
     }
     part->head = given;
@@ -36,7 +38,8 @@ uint32_t stoa_host_edit_one(stoa_world *world, stoa_command *command, stoa_entit
 }
 
 uint32_t stoa_host_despawn(stoa_world *world, stoa_command *command, stoa_entity entity) {
-    if (world->holds > 0 && stoa_queue_plain_despawn(world, entity)) {
+    if (stoa_plain_despawn(world, entity)) {
+        stoa_world_audit(world);
         return true;
     }
     return submit(world, command, entity, sizeof *command, STOA_OPERATION_DESPAWN);

@@ -13,9 +13,8 @@ static STOA_INLINE bool is_quiet(const stoa_world *world, const stoa_table *from
 }
 
 static STOA_INLINE void write_part(stoa_store *store, const stoa_holding *holding, uint32_t row,
-                                   const stoa_command_part *part) {
-    bool has_value = part->head.mode == STOA_PART_VALUE;
-    const uint8_t *value = has_value ? stoa_part_value(part) : holding->layout->defaults;
+                                   stoa_part_head head, const uint8_t *given) {
+    const uint8_t *value = head.mode == STOA_PART_VALUE ? given : holding->layout->defaults;
     if (!holding->are_words) {
         stoa_rows_write_each(store, holding, row, 1, value, 0);
         return;
@@ -26,7 +25,7 @@ static STOA_INLINE void write_part(stoa_store *store, const stoa_holding *holdin
     }
 }
 
-static bool spawn(stoa_world *world, stoa_command *command) {
+bool stoa_apply_plain_spawn(stoa_world *world, stoa_command *command) {
     stoa_store *store = &world->store;
     stoa_table *table = store->tables.items[*stoa_spawn_hint(store, command)];
     if (!table || table->has_refs || !is_quiet(world, NULL, table) ||
@@ -45,7 +44,8 @@ static bool spawn(stoa_world *world, stoa_command *command) {
             !stoa_table_holds(table, part->head.component)) {
             return false;
         }
-        write_part(store, stoa_holding_in(table, part->head.component), row, part);
+        write_part(store, stoa_holding_in(table, part->head.component), row, part->head,
+                   stoa_part_value(part));
         missing--;
     }
     if (missing > 0) {
@@ -59,50 +59,42 @@ static bool spawn(stoa_world *world, stoa_command *command) {
     return true;
 }
 
-static bool edit(stoa_world *world, const stoa_command *command, stoa_table *from, uint32_t row) {
-    const stoa_command_part *part = stoa_only_part(command);
-    uint32_t seen = 0;
-    if (!part || !stoa_part_is_plain(world, part->head, from, &seen)) {
-        return false;
-    }
-    const stoa_edge *edge = stoa_edge_of(from, part->head.component);
-    stoa_table *to = edge->table;
-    if (!to || edge->component != part->head.component || !is_quiet(world, from, to)) {
-        return false;
-    }
-    stoa_rows_move_one(&world->store, from, to, row);
-    if (stoa_part_gives(part)) {
-        stoa_holding *holding = stoa_holding_in(to, part->head.component);
-        write_part(&world->store, holding, to->count - 1, part);
-        stoa_tracker_record(&world->store, &world->tracker, to, holding, to->count - 1, 1);
-    }
-    return true;
-}
-
-static bool despawn(stoa_world *world, stoa_entity entity, stoa_table *from, uint32_t row) {
-    if (stoa_link_of(&world->store, stoa_slot_of(entity)).first_child != 0 ||
-        !is_quiet(world, from, NULL)) {
-        return false;
-    }
-    stoa_rows_move_one(&world->store, from, NULL, row);
-    stoa_despawn_release(&world->store, entity);
-    return true;
-}
-
-bool stoa_apply_plain(stoa_world *world, stoa_command *command) {
-    if (command->operation == STOA_OPERATION_SPAWN) {
-        return spawn(world, command);
-    }
+bool stoa_apply_plain_edit(stoa_world *world, stoa_entity entity, stoa_part_head head,
+                           const uint8_t *value) {
+    stoa_store *store = &world->store;
     uint64_t bits;
-    if (!stoa_record_read_settled(&world->store, command->entity, &bits)) {
+    if (!stoa_record_read_settled(store, entity, &bits)) {
         return false;
     }
-    stoa_table *from = stoa_table_of_bits(&world->store, bits);
-    uint32_t row = (uint32_t)bits & STOA_SLOT_MASK;
-    if (command->operation == STOA_OPERATION_DESPAWN) {
-        command->outcome = despawn(world, command->entity, from, row);
-    } else if (command->operation == STOA_OPERATION_EDIT) {
-        command->outcome = edit(world, command, from, row);
+    stoa_table *from = stoa_table_of_bits(store, bits);
+    const stoa_edge *edge = stoa_edge_of(from, head.component);
+    stoa_table *to = edge->table;
+    uint32_t seen = 0;
+    if (!to || edge->component != head.component || !stoa_part_is_plain(world, head, from, &seen) ||
+        !is_quiet(world, from, to)) {
+        return false;
     }
-    return command->outcome;
+    stoa_rows_move_one(store, from, to, (uint32_t)bits & STOA_SLOT_MASK);
+    if (head.mode != STOA_PART_REMOVE) {
+        stoa_holding *holding = stoa_holding_in(to, head.component);
+        write_part(store, holding, to->count - 1, head, value);
+        stoa_tracker_record(store, &world->tracker, to, holding, to->count - 1, 1);
+    }
+    return true;
+}
+
+bool stoa_apply_plain_despawn(stoa_world *world, stoa_entity entity) {
+    stoa_store *store = &world->store;
+    uint64_t bits;
+    if (!stoa_record_read_settled(store, entity, &bits) ||
+        stoa_link_of(store, stoa_slot_of(entity)).first_child != 0) {
+        return false;
+    }
+    stoa_table *from = stoa_table_of_bits(store, bits);
+    if (!is_quiet(world, from, NULL)) {
+        return false;
+    }
+    stoa_rows_move_one(store, from, NULL, (uint32_t)bits & STOA_SLOT_MASK);
+    stoa_despawn_release(store, entity);
+    return true;
 }

@@ -110,7 +110,27 @@ static STOA_INLINE bool stoa_queue_plain_despawn(stoa_world *world, stoa_entity 
     return true;
 }
 
-// For any other time. The table that it leads to must have been reached that way lately.
-bool stoa_apply_plain(stoa_world *world, stoa_command *command);
+// These three are for any other time. A table must have been reached in the same way lately.
+bool stoa_apply_plain_spawn(stoa_world *world, stoa_command *command);
+bool stoa_apply_plain_edit(stoa_world *world, stoa_entity entity, stoa_part_head head,
+                           const uint8_t *value);
+bool stoa_apply_plain_despawn(stoa_world *world, stoa_entity entity);
+
+// And these choose between the two.
+static STOA_INLINE bool stoa_plain_spawn(stoa_world *world, stoa_command *command) {
+    return world->holds > 0 ? stoa_queue_plain_spawn(world, command)
+                            : stoa_apply_plain_spawn(world, command);
+}
+
+static STOA_INLINE bool stoa_plain_edit(stoa_world *world, stoa_entity entity, stoa_part_head head,
+                                        const uint8_t *value) {
+    return world->holds > 0 ? stoa_queue_plain_edit(world, entity, head, value)
+                            : stoa_apply_plain_edit(world, entity, head, value);
+}
+
+static STOA_INLINE bool stoa_plain_despawn(stoa_world *world, stoa_entity entity) {
+    return world->holds > 0 ? stoa_queue_plain_despawn(world, entity)
+                            : stoa_apply_plain_despawn(world, entity);
+}
 
 #endif

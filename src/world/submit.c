@@ -93,21 +93,13 @@ static inline stoa_status submit_run(stoa_world *world, stoa_command *first, uin
     return apply(world, first, count);
 }
 
-static STOA_APART stoa_status submit_one(stoa_world *world, stoa_command *command) {
-    STOA_TRY(stoa_command_check(world, command));
-    // A spawn may be plain now that its parts are merged, as a prefab's with overrides is.
-    if (command->operation == STOA_OPERATION_SPAWN && world->holds == 0 &&
-        stoa_apply_plain(world, command)) {
-        return STOA_OK;
-    }
-    uint32_t count = 1;
-    return submit_run(world, command, &count);
-}
-
 stoa_status stoa_submit(stoa_world *world, stoa_command *command) {
-    if (world->holds > 0 || !stoa_apply_plain(world, command)) {
-        STOA_TRY(submit_one(world, command));
-    }
+    STOA_TRY(stoa_command_check(world, command));
+    // A prefab's spawn comes this way, and is plain once its overrides are merged.
+    bool is_plain = command->operation == STOA_OPERATION_SPAWN && world->holds == 0 &&
+                    stoa_apply_plain_spawn(world, command);
+    uint32_t count = 1;
+    STOA_TRY(is_plain ? STOA_OK : submit_run(world, command, &count));
     stoa_world_audit(world);
     return STOA_OK;
 }

@@ -7,6 +7,7 @@ import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
 import { checkPatch } from '../schema/small/checks.js';
+import type { Packer } from '../schema/small/packer.js';
 import { flatten } from '../state/parts.js';
 import { putBundle, putCommand, putOnlyValue, putPart } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
@@ -173,18 +174,33 @@ export function patch(
 ): void {
   const { core } = state;
   const binding = state.registry.resolve(component);
-  const { id, codec } = binding;
-  const { node, name } = binding.definition;
-  const data = checkPatch(node, fields) ?? normalize(node, fields, Mode.Patch, name);
+  const { packer, node } = binding.codec;
+  const data = packer === undefined ? undefined : checkPatch(node, fields);
+  if (data === undefined) {
+    patchAny(state, reference, binding, fields);
+    return;
+  }
+  const entity = state.existing(reference);
+  patchLeaves(state, entity, binding.id, (packer as Packer).write(core, core.scratch.stream, data));
+}
+
+/** Writes the leaves whose bits are set, from the value in the stream's block. */
+function patchLeaves(state: WorldState, entity: number, id: number, leaves: number): void {
+  const { core } = state;
+  const { world, scratch } = core;
+  while (core.retries(core.exports.shortcut_patch(world, entity, id, scratch.stream, leaves)));
+  state.finish();
+}
+
+function patchAny(state: WorldState, reference: unknown, binding: Binding, fields: unknown): void {
+  const { id, codec, definition } = binding;
+  const data = normalize(codec.node, fields, Mode.Patch, definition.name);
   if (codec.flatFields === 0) {
     update(state, reference, binding, codec, 0, data);
     return;
   }
   const entity = state.existing(reference);
-  const value = core.scratch.stream;
-  const leaves = codec.write(value, data);
-  while (core.retries(core.exports.shortcut_patch(core.world, entity, id, value, leaves)));
-  state.finish();
+  patchLeaves(state, entity, id, codec.write(state.core.scratch.stream, data));
 }
 
 /** Whether an entity holds a component. Its value is copied to `address`, unless that is 0. */

@@ -108,23 +108,20 @@ class NumberField extends AnyField {
   }
 }
 
-/** `records` is an index of words, and a record is two. */
-function tableIdOf(core: Core, records: number, slot: number): number {
-  return (core.i32[records + 2 * slot + 1] >> abi.RECORD_TABLE_SHIFT) & abi.RECORD_TABLE_MASK;
-}
-
 /**
- * Reads the commonest types with no call, from tables that the core has let it read. It knows
- * no rule: if the handle is not the one in the row that its slot names, the core is asked.
+ * Reads the commonest types with no call, from tables that the core has let it read. It refuses
+ * nothing: unless the slot's record gives back this very handle, the core is asked.
  */
 class DirectField extends NumberField {
   private readonly stride: number = this.place.stride;
   /** What the rest is remembered under. */
   private layoutVersion = -1;
   private restriction = 0;
+  /** An index of words, of which a record is two. */
   private records = 0;
   private recordCount = 0;
-  /** For each table id, the addresses of its handles and of the field in row 0; or zeros. */
+  private handleBase = NaN;
+  /** By table id: the address of the field in row 0, or 0. */
   private columns = new Int32Array(0);
 
   override get(entity: EntityRef): number {
@@ -136,11 +133,13 @@ class DirectField extends NumberField {
       i32[(world + abi.WORLD_LAYOUT_VERSION) >> 2] === this.layoutVersion &&
       i32[(world + abi.WORLD_RESTRICTION) >> 2] === this.restriction
     ) {
-      const row = i32[this.records + 2 * slot] & abi.SLOT_MASK;
-      const at = 2 * tableIdOf(core, this.records, slot);
-      const handles = at < columns.length ? columns[at] : 0;
-      if (handles !== 0 && core.f64[(handles >> 3) + row] === entity) {
-        const cell = columns[at + 1] + row * this.stride;
+      const low = i32[this.records + 2 * slot];
+      const high = i32[this.records + 2 * slot + 1];
+      const id = (high >> abi.RECORD_TABLE_SHIFT) & abi.RECORD_TABLE_MASK;
+      const first = id < columns.length ? columns[id] : 0;
+      const generation = ((low >>> abi.SLOT_BITS) | (high << (32 - abi.SLOT_BITS))) & 0xffff;
+      if (first !== 0 && entity === this.handleBase + generation * (abi.SLOT_MASK + 1) + slot) {
+        const cell = first + (low & abi.SLOT_MASK) * this.stride;
         if (this.kind === abi.KIND_F32) return core.f32[cell >> 2];
         return this.kind === abi.KIND_F64 ? core.f64[cell >> 3] : i32[cell >> 2];
       }
@@ -159,17 +158,18 @@ class DirectField extends NumberField {
     this.restriction = core.word(core.world + abi.WORLD_RESTRICTION);
     this.records = core.word(core.world + abi.WORLD_RECORDS) >> 2;
     this.recordCount = core.word(core.world + abi.WORLD_RECORD_COUNT);
-    const id = tableIdOf(core, this.records, entity & abi.SLOT_MASK);
+    this.handleBase = core.double(core.world + abi.WORLD_HANDLE_BASE);
+    const high = core.i32[this.records + 2 * (entity & abi.SLOT_MASK) + 1];
+    const id = (high >> abi.RECORD_TABLE_SHIFT) & abi.RECORD_TABLE_MASK;
     const table = core.word(core.word(core.world + abi.WORLD_TABLES) + id * 4);
     if (core.u8[table + abi.TABLE_LENT] !== 0) return value;
-    if (2 * id >= this.columns.length) {
+    if (id >= this.columns.length) {
       const known = this.columns;
-      this.columns = new Int32Array(4 * id);
+      this.columns = new Int32Array(2 * id);
       this.columns.set(known);
     }
     const holding = core.exports.holding_of(table, this.binding.id);
-    this.columns[2 * id] = core.word(table + abi.TABLE_ENTITIES);
-    this.columns[2 * id + 1] = this.state.tables.columnAddress(holding, place.leaf) + place.offset;
+    this.columns[id] = this.state.tables.columnAddress(holding, place.leaf) + place.offset;
     return value;
   }
 }

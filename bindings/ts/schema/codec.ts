@@ -41,7 +41,7 @@ export class Codec {
   /** How many bytes no field covers. They must be zero for equal values to be equal. */
   private readonly padding: number;
   private readonly core: Core;
-  private readonly packer: Packer | undefined;
+  readonly packer: Packer | undefined;
   /** Copying an object with the right fields is quicker than adding them one by one. */
   private readonly template: Record<string, unknown>;
 

@@ -6,7 +6,6 @@
 
 #include "document/write/values.h"
 #include "kernel/calculator.h"
-#include "world/move.h"
 #include "world/shortcuts.h"
 #include "world/submit.h"
 #include "world/transaction.h"

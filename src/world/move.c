@@ -127,7 +127,6 @@ static stoa_status plan_moves(stoa_world *world, stoa_room *room, table_move *mo
 }
 
 stoa_status stoa_move_view(stoa_world *world, const stoa_view *view, const stoa_command *edit) {
-    // A copy, because the tables that the edit makes may join the view.
     table_move *moves = stoa_world_list(world, view->tables.count, sizeof *moves);
     if (!moves) {
         return STOA_ERROR_LIMIT;

@@ -6,9 +6,8 @@
 #ifndef STOA_PLAIN_H
 #define STOA_PLAIN_H
 
-#include "base/copy.h"
 #include "storage/hierarchy.h"
-#include "world/command.h"
+#include "world/queue.h"
 
 // Whether a part is allowed and changes the table, and no part before it had its component. `seen`
 // starts at 0. It has a bit for each component modulo 32, and a collision only costs time.
@@ -22,24 +21,6 @@ static STOA_INLINE bool stoa_part_is_plain(const stoa_world *world, stoa_part_he
     }
     *seen |= bit;
     return stoa_schedule_allows(&world->schedule, head.component, STOA_ACCESS_WRITE);
-}
-
-// Ends the queue with a command, whose parts are in place.
-static STOA_INLINE void stoa_queue_close(stoa_queue *queue, uint32_t offset, stoa_entity entity,
-                                         uint32_t size, stoa_command_operation operation) {
-    stoa_command *command = (void *)(queue->stream.items + offset);
-    *command = (stoa_command){entity, size, (uint16_t)operation, 0};
-    queue->stream.count = offset + size;
-}
-
-// Copies a part to an offset in the queue, with its link to the one before.
-static STOA_INLINE void stoa_queue_part(const stoa_queue *queue, uint32_t offset,
-                                        stoa_part_head head, const uint8_t *value,
-                                        uint32_t previous) {
-    stoa_command_part *copy = (void *)(queue->stream.items + offset);
-    copy->head = head;
-    copy->previous = previous;
-    stoa_copy_pairs(stoa_part_value(copy), value, head.size);
 }
 
 // The next three are for a walk or a freeze. An entity must have no queued change yet.

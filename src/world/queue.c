@@ -1,7 +1,6 @@
 // Records queued commands, and answers what an entity will hold once they are applied.
 #include "world/queue.h"
 
-#include "base/copy.h"
 #include "schema/value.h"
 #include "storage/hierarchy.h"
 #include "world/move.h"
@@ -45,25 +44,15 @@ stoa_command_part *stoa_queue_find(const stoa_world *world, uint32_t slot,
 static inline uint32_t put_part(stoa_world *world, uint32_t offset, uint32_t *latest,
                                 const stoa_command_part *part) {
     stoa_part_head head = part->head;
-    stoa_command_part *copy = part_at(&world->queue, offset);
-    *copy = (stoa_command_part){head, *latest};
+    stoa_queue_part(&world->queue, offset, head, stoa_part_value(part), *latest);
     *latest = offset;
-    stoa_copy_words(stoa_part_value(copy), stoa_part_value(part), head.size);
     if (head.has_refs) {
         stoa_values_retain(&world->schema,
                            stoa_component_of(&world->schema, head.component)->layout,
-                           stoa_part_value(copy), 1);
+                           stoa_part_value(part_at(&world->queue, offset)), 1);
         world->queue.has_refs = true;
     }
-    return offset + (uint32_t)sizeof *copy + head.size;
-}
-
-// Ends the queue with a command whose parts are in place, up to the offset `end`.
-static inline void put_command(stoa_queue *queue, stoa_command_operation operation,
-                               stoa_entity entity, uint32_t end) {
-    stoa_command *command = (void *)(queue->stream.items + queue->stream.count);
-    *command = (stoa_command){entity, end - queue->stream.count, (uint16_t)operation, 0};
-    queue->stream.count = end;
+    return offset + (uint32_t)sizeof *part + head.size;
 }
 
 static inline stoa_status queue_spawn(stoa_world *world, stoa_command *command) {
@@ -78,14 +67,15 @@ static inline stoa_status queue_spawn(stoa_world *world, stoa_command *command) 
         store->records.items[stoa_slot_of(command->entity)].flags = flags;
     }
     uint32_t latest = 0;
-    uint32_t end = world->queue.stream.count + (uint32_t)sizeof *command;
+    uint32_t offset = world->queue.stream.count;
+    uint32_t end = offset + (uint32_t)sizeof *command;
     STOA_EACH_PART (part, command) {
         if (stoa_part_gives(part)) {
             end = put_part(world, end, &latest, part);
         }
     }
     world->queue.latest.items[stoa_slot_of(command->entity)] = latest;
-    put_command(&world->queue, STOA_OPERATION_PLACE, command->entity, end);
+    stoa_queue_close(&world->queue, offset, command->entity, end - offset, STOA_OPERATION_PLACE);
     return STOA_OK;
 }
 
@@ -99,7 +89,8 @@ static inline stoa_status queue_edit(stoa_world *world, stoa_command *command) {
     if (!(record->flags & STOA_ENTITY_EDITED)) {
         queue->latest.items[slot] = 0;
     }
-    uint32_t start = queue->stream.count + (uint32_t)sizeof *command;
+    uint32_t offset = queue->stream.count;
+    uint32_t start = offset + (uint32_t)sizeof *command;
     uint32_t end = start;
     STOA_EACH_PART (part, command) {
         stoa_part_mode mode = part->head.mode;
@@ -128,7 +119,7 @@ static inline stoa_status queue_edit(stoa_world *world, stoa_command *command) {
     }
     if (end > start) {
         record->flags |= STOA_ENTITY_EDITED;
-        put_command(queue, STOA_OPERATION_EDIT, command->entity, end);
+        stoa_queue_close(queue, offset, command->entity, end - offset, STOA_OPERATION_EDIT);
     }
     return STOA_OK;
 }
@@ -137,8 +128,8 @@ static inline stoa_status queue_edit(stoa_world *world, stoa_command *command) {
 static inline stoa_status queue_despawn(stoa_world *world, stoa_command *command) {
     stoa_store *store = &world->store;
     STOA_TRY(stoa_queue_reserve_despawns(world, 1));
-    put_command(&world->queue, STOA_OPERATION_DESPAWN, command->entity,
-                world->queue.stream.count + (uint32_t)sizeof *command);
+    stoa_queue_close(&world->queue, world->queue.stream.count, command->entity, sizeof *command,
+                     STOA_OPERATION_DESPAWN);
     command->outcome = 1;
     uint32_t root = stoa_slot_of(command->entity);
     for (uint32_t slot = root; slot != 0;) {

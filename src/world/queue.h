@@ -2,6 +2,7 @@
 #ifndef STOA_QUEUE_H
 #define STOA_QUEUE_H
 
+#include "base/copy.h"
 #include "world/command.h"
 
 // Makes room for spawns and edits of `size` bytes in all, which then cannot fail to be queued.
@@ -14,6 +15,24 @@ stoa_status stoa_queue_reserve_despawns(stoa_world *world, uint32_t count);
 // Takes a command that has been checked. What moves no row happens now: a spawned entity is alive,
 // a despawned one is not, and values of held components are written. The rest is queued.
 stoa_status stoa_queue_command(stoa_world *world, stoa_command *command);
+
+// Ends the queue with a command, whose parts are in place.
+static STOA_INLINE void stoa_queue_close(stoa_queue *queue, uint32_t offset, stoa_entity entity,
+                                         uint32_t size, stoa_command_operation operation) {
+    stoa_command *command = (void *)(queue->stream.items + offset);
+    *command = (stoa_command){entity, size, (uint16_t)operation, 0};
+    queue->stream.count = offset + size;
+}
+
+// Copies a part to an offset in the queue, with its link to the one before.
+static STOA_INLINE void stoa_queue_part(const stoa_queue *queue, uint32_t offset,
+                                        stoa_part_head head, const uint8_t *value,
+                                        uint32_t previous) {
+    stoa_command_part *copy = (void *)(queue->stream.items + offset);
+    copy->head = head;
+    copy->previous = previous;
+    stoa_copy_pairs(stoa_part_value(copy), value, head.size);
+}
 
 // The latest queued part for an entity's component, or NULL.
 stoa_command_part *stoa_queue_find(const stoa_world *world, uint32_t slot,

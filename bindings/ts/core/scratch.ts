@@ -1,6 +1,5 @@
 // Space in the wasm memory for the arguments of one call.
 import { EcsError } from './errors.js';
-import type { Exports } from '../generated/exports.js';
 import type { Heap } from './heap.js';
 import * as abi from '../generated/exports.js';
 import { encodeText, mostBytes } from './text.js';
@@ -12,7 +11,7 @@ export const Chore = { Release: 1, Settle: 2 } as const;
 
 /** What a scratch needs of the `Core` that owns it. */
 interface Owner extends Heap {
-  readonly exports: Exports;
+  readonly exports: abi.Exports;
   readonly result: number;
   makeRoom(): boolean;
   retries(status: number): boolean;

@@ -27,10 +27,8 @@ export function spawn(state: WorldState, bundle: readonly unknown[]): number {
     bundle.length === 1 && isSingle(bundle[0])
       ? putPart(state, abi.COMMAND_PARTS, bundle[0])
       : putBundle(state, 0, bundle);
-  for (
-    let outcome;
-    (outcome = core.exports.host_spawn(core.world, core.scratch.stream, size)) < 0;
-  ) {
+  let outcome;
+  while ((outcome = core.exports.host_spawn(core.world, core.scratch.stream, size)) < 0) {
     core.retries(-outcome);
   }
   const entity = core.double(core.scratch.stream + abi.COMMAND_ENTITY);
@@ -115,10 +113,8 @@ function editOne(state: WorldState, entity: number, head: number): boolean {
 function editMany(state: WorldState, entity: number, bundle: readonly unknown[]): void {
   const { core } = state;
   const size = putBundle(state, 0, bundle);
-  for (
-    let outcome;
-    (outcome = core.exports.host_edit(core.world, core.scratch.stream, entity, size)) < 0;
-  ) {
+  let outcome;
+  while ((outcome = core.exports.host_edit(core.world, core.scratch.stream, entity, size)) < 0) {
     core.retries(-outcome);
   }
   state.finish();
@@ -195,7 +191,7 @@ function patchLeaves(state: WorldState, entity: number, id: number, leaves: numb
 function patchAny(state: WorldState, reference: unknown, binding: Binding, fields: unknown): void {
   const { id, codec, definition } = binding;
   const data = normalize(codec.node, fields, Mode.Patch, definition.name);
-  if (codec.flatFields === 0) {
+  if (!codec.isFlat) {
     update(state, reference, binding, codec, 0, data);
     return;
   }

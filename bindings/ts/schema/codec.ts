@@ -36,8 +36,8 @@ export class Codec {
   readonly offsets: readonly number[];
   /** The size of an element of an array, or of an item of a list or a map. */
   readonly stride: number;
-  /** For a record of a few scalars that need no staging, their number; else 0. */
-  readonly flatFields: number;
+  /** Whether this is a record of a few scalars, which need no staging. */
+  readonly isFlat: boolean;
   /** How many bytes no field covers. They must be zero for equal values to be equal. */
   private readonly padding: number;
   private readonly core: Core;
@@ -65,8 +65,8 @@ export class Codec {
     );
     const isScalar = ({ kind }: Codec) =>
       (kind >= abi.KIND_F32 && kind <= abi.KIND_BOOL) || kind === abi.KIND_ENUM;
-    const isFlat = this.kind === abi.KIND_RECORD && this.children.every(isScalar);
-    this.flatFields = isFlat && this.children.length <= MOST_FLAT_FIELDS ? this.children.length : 0;
+    const hasFewFields = this.children.length > 0 && this.children.length <= MOST_FLAT_FIELDS;
+    this.isFlat = this.kind === abi.KIND_RECORD && hasFewFields && this.children.every(isScalar);
     const covered = this.children.reduce((size, child) => size + child.size - child.padding, 0);
     const parts = this.kind === abi.KIND_ARRAY ? node.length : 1;
     const isComposite = this.kind === abi.KIND_RECORD || this.kind === abi.KIND_ARRAY;

@@ -3,7 +3,7 @@
 import { expectEqual } from '../harness/expect.js';
 import { createTables, scaling } from '../harness/scaling.js';
 
-/** Times `work(world, Position)` once in each of several fresh worlds. */
+/** Times `work(stoa, tables)` once in each of several fresh worlds. */
 function inFreshWorld(work, check) {
   return (stoa, count) => {
     let tables;

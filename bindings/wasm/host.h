@@ -5,7 +5,7 @@
 #include "stoa.h"
 
 #include "document/write/values.h"
-#include "kernel/calculator.h"
+#include "kernel/maths/calculator.h"
 #include "world/shortcuts.h"
 #include "world/submit.h"
 #include "world/transaction.h"

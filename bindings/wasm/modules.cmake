@@ -67,7 +67,7 @@ optimise("-Os;-finline-functions"
     "base/(array|context|hash|index|number|ranking)" "schema/value" "(query|storage)/[a-z_]+"
     "world/(checks|despawn|insert|inspect|matrices|move|patch|plain|queue|room|shortcuts)"
     "world/(command|singletons|submit|transaction|views|walk)" "schedule/events"
-    "kernel/run" "snapshot/(checksum|read|restore)" "wasm/(changes|exports|host)"
+    "kernel/run/[a-z]+" "snapshot/(checksum|read|restore)" "wasm/(changes|exports|host)"
     "document/json/(arena|compact|digits|printer|scanner|tree)" "document/read/document"
     "document/decode/(load|values)" "document/spawn/template" "document/write/(values|writer)")
 

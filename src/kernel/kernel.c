@@ -1,8 +1,8 @@
 // The life of a kernel: compiling it and freeing it.
-#include "kernel/instance.h"
+#include "kernel/run/instance.h"
 
-#include "kernel/emit.h"
-#include "kernel/parser.h"
+#include "kernel/lower/parser.h"
+#include "kernel/wasm/emit.h"
 
 static uint64_t kernel_size(uint32_t param_count) {
     return sizeof(stoa_kernel) + (uint64_t)param_count * sizeof(double);

@@ -1,7 +1,7 @@
 // The maths functions in the native library. tests/node/math.test.js has the same digest.
 #include "check.h"
-#include "kernel/calculator.h"
-#include "kernel/interpret.h"
+#include "kernel/interpret/interpret.h"
+#include "kernel/maths/calculator.h"
 
 #include <math.h>
 

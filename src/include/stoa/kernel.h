@@ -22,21 +22,50 @@
 
 typedef struct stoa_kernel stoa_kernel;
 
-// A component that every entity of the kernel holds, and what the code calls it.
+// A component of the running entity, and what the code calls it.
 typedef struct stoa_binding {
     const char *name;
-    stoa_term term; // STOA_TERM_WRITE, or STOA_TERM_READ to refuse assignments
+    stoa_term term; // a data term; those that read refuse assignments
 } stoa_binding;
+
+typedef enum stoa_use_kind {
+    STOA_USE_NUMBER, // a constant; a bool is 0 or 1
+    STOA_USE_COMPONENT,
+    STOA_USE_FUNCTION
+} stoa_use_kind;
+
+// Something else that the code needs, and what it calls it.
+typedef struct stoa_use {
+    const char *name;
+    stoa_use_kind kind;
+    stoa_component component;
+    const char *code; // the UTF-8 source of a function, which sees the kernel's other uses
+    uint32_t code_size;
+    // NULL, or a second name by which those functions know a function, as after minifying.
+    const char *alias;
+    double number;
+} stoa_use;
+
+typedef enum stoa_kernel_order {
+    STOA_ORDER_TOGETHER,   // all entities as if at once
+    STOA_ORDER_SEQUENTIAL, // one at a time, in walk order
+    STOA_ORDER_SHUFFLED    // one at a time, in an order drawn from the world's seed
+} stoa_kernel_order;
 
 typedef struct stoa_kernel_options {
     const char *code; // UTF-8
     const stoa_binding *each;
     const stoa_term *filter;  // a required data term means STOA_TERM_HAVING
-    const stoa_field *params; // numbers, bools and enums
+    const stoa_field *params; // numbers, bools, enums and entities
     uint32_t code_size;
     uint32_t each_count;
     uint32_t filter_count;
     uint32_t param_count;
+    const stoa_use *use;
+    uint32_t use_count;
+    stoa_kernel_order order;
+    // Whether `code` is one function, whose argument holds the names, and not just statements.
+    bool is_function;
 } stoa_kernel_options;
 
 // Compiles a kernel, which lives until it or its world is destroyed. A mistake in the code is a

@@ -48,10 +48,9 @@ bool stoa_host_write_number(stoa_world *world, uint32_t component, uint32_t leaf
 uint32_t stoa_host_get(stoa_world *world, stoa_entity entity, stoa_component component,
                        void *value);
 
-// A calculator for the maths function of this name, which must exist. It lasts as long as the
-// instance.
-stoa_status stoa_host_calculator(stoa_world *world, const char *name, uint32_t length, bool wide,
-                                 uint32_t count, stoa_calculator **calculator);
+// The id of the maths function of this name, which must exist, if it takes `count` arguments.
+stoa_status stoa_host_find_function(stoa_world *world, const char *name, uint32_t length,
+                                    uint32_t count, uint32_t *id);
 
 // Restores an unsealed image that is still in JavaScript.
 stoa_status stoa_host_restore(stoa_world *world, stoa_image *image);

@@ -69,6 +69,7 @@ optimise("-Os;-finline-functions"
     "world/(command|singletons|submit|transaction|views|walk)" "schedule/events"
     "kernel/run/[a-z]+" "snapshot/(checksum|read|restore)" "wasm/(changes|exports|host)"
     "document/json/(arena|compact|digits|printer|scanner|tree)" "document/read/document"
+    "maths/calculator_f(32|64)"
     "document/decode/(load|values)" "document/spawn/template" "document/write/(values|writer)")
 
 add_executable(describe bindings/wasm/describe.c)

@@ -1,8 +1,8 @@
-// The `math` export: its special values, and the accuracy that src/kernel/maths.h states.
+// The `math` export: its special values, and the accuracy that src/kernel/maths/maths.h states.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { createWorld, math } from 'stoa-ecs';
+import { component, createWorld, math, t } from 'stoa-ecs';
 
 import { fails } from './support.js';
 
@@ -10,6 +10,10 @@ const FORMS = [
   { type: 'f32', functions: math.f32, round: Math.fround, digits: 23, least: -149, most: 128 },
   { type: 'f64', functions: math, round: (x) => x, digits: 52, least: -1074, most: 1024 },
 ];
+const FIRST_RELEASE =
+  'abs min max floor ceil round trunc sign clamp sqrt hypot mix sin cos atan2 exp log pow';
+const NEW = 'tan asin acos atan imul fround';
+const ARGUMENT_COUNTS = { min: 3, max: 3, clamp: 3, hypot: 3, mix: 3, atan2: 2, pow: 2, imul: 2 };
 const SAMPLES = 5000;
 const dice = createWorld({ seed: 1 });
 
@@ -36,6 +40,18 @@ function checkError(form, name, draw, allowed) {
 /** Arguments for which pow gives up to 2 to the power of `limit`, or its inverse. */
 function powerWithin(base, limit) {
   return [base, between(-limit, limit) / Math.log2(base)];
+}
+
+/** What a kernel makes of an expression for each pair of `x` and `y`, which have this type. */
+function inKernel(type, expression, pairs) {
+  const Row = component('Row', { x: t[type], y: t[type], result: t.f64 });
+  const world = createWorld({ components: [Row] });
+  const entities = pairs.map(([x, y]) => world.spawn(Row({ x, y })));
+  const code = `const x = row.x; const y = row.y; row.result = ${expression}`;
+  world.kernel({ each: { row: Row }, code }).run();
+  const results = entities.map((entity) => world.get(entity, Row).result);
+  world.dispose();
+  return results;
 }
 
 for (const form of FORMS) {
@@ -65,8 +81,35 @@ for (const form of FORMS) {
     }
   });
 
-  test(`${type} exp, log, atan2, hypot and pow keep within their stated ulps`, () => {
+  test(`${type} tan is that of a nearby angle, and finite for any finite angle`, () => {
+    const slack = wide ? 4e-16 : 2e-7;
+    for (const limit of [4, 1000, wide ? 1e8 : 1e5]) {
+      checkError(
+        form,
+        'tan',
+        () => [between(-limit, limit)],
+        (expected) => slack * (1 + expected ** 2),
+      );
+    }
+    for (let sample = 0; sample < SAMPLES; sample++) {
+      const angle = anySign(anySize(form));
+      assert.ok(Number.isFinite(functions.tan(angle)), `${angle}`);
+    }
+  });
+
+  test(`${type} functions with a bound in ulps keep within it`, () => {
+    const anyFraction = () => [anySign(2 ** between(form.least, 0))];
+    const nearOne = () => [anySign(1 - 2 ** between(-form.digits, 0))];
     for (const [name, ulps, draw] of [
+      ['tan', 4, () => [between(-1.5, 1.5)]],
+      ['tan', 4, anyFraction],
+      ['asin', 5, () => [between(-1, 1)]],
+      ['asin', 5, anyFraction],
+      ['asin', 5, nearOne],
+      ['acos', 5, () => [between(-1, 1)]],
+      ['acos', 5, nearOne],
+      ['atan', 4, () => [between(-4, 4)]],
+      ['atan', 4, () => [anySign(anySize(form))]],
       ['exp', 2, () => [between(-2, 2)]],
       ['exp', 2, ({ least, most }) => [between(least - 3, most + 3) * Math.LN2]],
       ['log', 2, () => [between(0.4, 3)]],
@@ -87,7 +130,8 @@ for (const form of FORMS) {
     const sizes = [0, 0.5 - 2 ** -(form.digits + 2), 0.5, 1, 2, 2.5, 3, 2 ** form.least, Infinity];
     const edges = [NaN, ...sizes, ...sizes.map((size) => -size)];
     const exact = ['abs', 'min', 'max', 'floor', 'ceil', 'round', 'trunc', 'sign', 'sqrt'];
-    for (const name of [...exact, 'hypot', 'sin', 'cos', 'atan2', 'exp', 'log', 'pow']) {
+    const angular = ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'atan2'];
+    for (const name of [...exact, ...angular, 'hypot', 'exp', 'log', 'pow']) {
       for (const [x, y] of edges.flatMap((first) => edges.map((second) => [first, second]))) {
         const expected = round(Math[name](x, y));
         const actual = functions[name](x, y);
@@ -95,6 +139,39 @@ for (const form of FORMS) {
         if (ordinary && Math.abs(actual - expected) <= 4 * ulpOf(expected, form)) continue;
         assert.equal(actual, expected, `${name}(${x}, ${y}) is ${actual}, not ${expected}`);
       }
+    }
+  });
+
+  test(`${type} imul and fround are those of Math`, () => {
+    const numbers = [
+      0,
+      -0,
+      0.1,
+      -1.9,
+      2 ** 31,
+      0x85ebca6b,
+      -(2 ** 53) + 1,
+      2 ** 70 + 2 ** 20,
+      1e300,
+      Infinity,
+      NaN,
+    ];
+    for (const x of numbers) {
+      assert.equal(functions.fround(x), Math.fround(x));
+      for (const y of numbers) assert.equal(functions.imul(x, y), Math.imul(x, y), `${x}, ${y}`);
+    }
+  });
+
+  test(`${type} functions have the bits that a kernel gives`, () => {
+    const draws = [() => between(-1, 1), () => between(-50, 50), () => anySign(anySize(form))];
+    const pairs = Array.from({ length: 603 }, (_, at) =>
+      [draws[at % 3](), draws[Math.floor(at / 3) % 3]()].map(round),
+    );
+    for (const name of `${FIRST_RELEASE} ${NEW}`.split(' ')) {
+      const count = ARGUMENT_COUNTS[name] ?? 1;
+      const call = `${name}(${['x', 'y', 'x'].slice(0, count)})`;
+      const expected = pairs.map(([x, y]) => functions[name](...[x, y, x].slice(0, count)));
+      assert.deepEqual(inKernel(type, call, pairs), expected, call);
     }
   });
 
@@ -120,6 +197,15 @@ test('whole powers of whole numbers are exact up to 2^53', () => {
   }
 });
 
+test('in a kernel, fround gives an f32 and imul an i32, whatever they are given', () => {
+  const { fround, imul } = Math;
+  const pairs = [[2 ** 24 + 1, 3]];
+  assert.deepEqual(inKernel('i32', 'fround(x) + 1', pairs), [2 ** 24]);
+  assert.deepEqual(inKernel('i32', 'fround(0.1) * y', pairs), [fround(fround(0.1) * 3)]);
+  assert.deepEqual(inKernel('f32', 'imul(y, 0x85ebca6b)', pairs), [imul(3, 0x85ebca6b)]);
+  assert.deepEqual(inKernel('u32', 'imul(y, -1)', pairs), [-3]);
+});
+
 test('a maths function ignores further arguments, and refuses too few or a non-number', () => {
   assert.deepEqual([0, math.PI].map(math.cos), [1, -1]);
   fails('ECS_SHAPE', () => math.atan2(1), /math\.atan2 got too few numbers\. Pass at least 2/);
@@ -127,10 +213,7 @@ test('a maths function ignores further arguments, and refuses too few or a non-n
   fails('ECS_SHAPE', () => math.pow(2, '3'), /Argument 2 of math\.pow must be a number/);
 });
 
-// tests/core/maths_test.c has the same digest.
-test('every function has the same bits as in the native library', () => {
-  const names =
-    'abs min max floor ceil round trunc sign clamp sqrt hypot mix sin cos atan2 exp log pow';
+function digestOf(names) {
   let digest = 0;
   for (const name of names.split(' ')) {
     for (const { functions } of FORMS) {
@@ -143,5 +226,11 @@ test('every function has the same bits as in the native library', () => {
       }
     }
   }
-  assert.equal(digest >>> 0, 0xdb51efeb);
+  return digest >>> 0;
+}
+
+// tests/core/maths_test.c has the same digests.
+test('every function has the same bits as in the native library', () => {
+  assert.equal(digestOf(FIRST_RELEASE), 0xdb51efeb);
+  assert.equal(digestOf(NEW), 0xe6992cf0);
 });

@@ -34,6 +34,14 @@ export interface MathFunctions {
   readonly sin: (angle: number) => number;
   /** The cosine of an angle in radians. */
   readonly cos: (angle: number) => number;
+  /** The tangent of an angle in radians. */
+  readonly tan: (angle: number) => number;
+  /** The angle with this sine, from -PI / 2 to PI / 2. */
+  readonly asin: (sine: number) => number;
+  /** The angle with this cosine, from 0 to PI. */
+  readonly acos: (cosine: number) => number;
+  /** The angle with this tangent, from -PI / 2 to PI / 2. */
+  readonly atan: (tangent: number) => number;
   /** The angle of the point (x, y), from -PI to PI. */
   readonly atan2: (y: number, x: number) => number;
   /** e to the power of x. */
@@ -42,35 +50,41 @@ export interface MathFunctions {
   readonly log: (x: number) => number;
   /** `base` to the power of `exponent`. */
   readonly pow: (base: number, exponent: number) => number;
+  /** The product of two 32-bit integers, which wraps. It is the same in `math.f32`. */
+  readonly imul: (left: number, right: number) => number;
+  /** The nearest f32. */
+  readonly fround: (x: number) => number;
 }
 
 /** An instance of its own, made on first use. Its scratch space holds nothing but arguments. */
 let shared: Core | undefined;
 
-function prepare(core: Core, name: string, wide: boolean, count: number): number {
+function find(core: Core, name: string, count: number): number {
   const text = core.result + 8;
   core.u8.set(
     Array.from(name, (letter) => letter.charCodeAt(0)),
     text,
   );
-  core.checked.host_calculator(text, name.length, Number(wide), count, core.result);
+  core.checked.host_find_function(text, name.length, count, core.result);
   return core.word(core.result);
 }
 
 function bind(name: string, wide: boolean, most = Infinity): (...numbers: number[]) => number {
-  const calculatorByCount: (number | undefined)[] = [];
+  const idByCount: (number | undefined)[] = [];
   return (...numbers) => {
     const core = (shared ??= new Core());
     // As in `Math`, further arguments are ignored, so that `angles.map(math.sin)` works.
     const count = Math.min(numbers.length, most);
-    const calculator = (calculatorByCount[count] ??= prepare(core, name, wide, count));
+    const id = (idByCount[count] ??= find(core, name, count));
     for (let at = 0; at < count; at++) {
       if (typeof numbers[at] !== 'number') {
         throw wrongArgument(`Argument ${at + 1} of math.${name}`, 'a number', numbers[at]);
       }
       core.f64[(core.result >> 3) + at] = numbers[at];
     }
-    return core.exports.calculate(calculator, core.result);
+    return wide
+      ? core.exports.calculate_f64(id, core.result, count)
+      : core.exports.calculate_f32(id, core.result, count);
   };
 }
 
@@ -91,10 +105,16 @@ function functionsOf(wide: boolean): MathFunctions {
     mix: bind('mix', wide, 3),
     sin: bind('sin', wide, 1),
     cos: bind('cos', wide, 1),
+    tan: bind('tan', wide, 1),
+    asin: bind('asin', wide, 1),
+    acos: bind('acos', wide, 1),
+    atan: bind('atan', wide, 1),
     atan2: bind('atan2', wide, 2),
     exp: bind('exp', wide, 1),
     log: bind('log', wide, 1),
     pow: bind('pow', wide, 2),
+    imul: bind('imul', wide, 2),
+    fround: bind('fround', wide, 1),
   };
 }
 

@@ -229,13 +229,12 @@ stoa_operand stoa_arithmetic_call(stoa_program *program, const stoa_function *fu
         all_literal &= arguments[at].value == 0;
     }
     stoa_number_type type = common_type(program, arguments, count, false);
-    if (all_literal || (stoa_is_integer(type) && !function->keeps_integers)) {
-        type = STOA_NUMBER_F64;
-    }
+    type = stoa_maths_type(function, all_literal ? STOA_NUMBER_F64 : type);
     stoa_value values[STOA_MAX_ARGUMENTS] = {0};
     for (uint32_t at = 0; at < count; at++) {
         values[at] = stoa_arithmetic_convert(program, type, arguments[at]);
     }
     stoa_value value = stoa_maths_call(program, function, values, count);
+    all_literal &= function->rule != STOA_ARGUMENTS_F32;
     return all_literal ? as_literal(program, value) : (stoa_operand){.value = value};
 }

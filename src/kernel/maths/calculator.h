@@ -1,21 +1,13 @@
-// One maths function for single numbers, outside any world, with the bits that a kernel gives.
+// The maths functions for single numbers, outside any world, with the bits that a kernel gives.
 #ifndef STOA_CALCULATOR_H
 #define STOA_CALCULATOR_H
 
 #include "kernel/maths/maths.h"
 
-typedef struct stoa_calculator {
-    stoa_program program;
-    STOA_ARRAY(stoa_number) numbers; // by value
-    stoa_value result;
-} stoa_calculator;
+// `count` is a number of arguments that the function takes, and there is room for at least two.
+double stoa_calculate_f64(stoa_function_id id, const double *arguments, uint32_t count);
 
-// `count` is a number of arguments that the function takes. Free the calculator even if this fails.
-stoa_status stoa_calculator_init(stoa_calculator *calculator, stoa_context *context,
-                                 const stoa_function *function, stoa_number_type type,
-                                 uint32_t count);
-void stoa_calculator_free(stoa_calculator *calculator);
-
-double stoa_calculate(stoa_calculator *calculator, const double *arguments);
+// The same for f32, to which it rounds the arguments in place. imul does not differ.
+double stoa_calculate_f32(stoa_function_id id, double *arguments, uint32_t count);
 
 #endif

@@ -17,8 +17,8 @@ STOA_COLD stoa_value stoa_word_of(stoa_program *program, stoa_value value, bool 
                                                   .index = high && IS_WIDE(value)});
 }
 
-STOA_COLD stoa_value stoa_from_word(stoa_program *program, stoa_value peer, stoa_value word) {
+STOA_COLD stoa_value stoa_from_word(stoa_program *program, stoa_value peer, stoa_value bits) {
     return stoa_build(program, (stoa_instruction){.operation = STOA_OP_BITS,
                                                   .type = stoa_value_type(program, peer),
-                                                  .operands = {word}});
+                                                  .operands = {bits}});
 }

@@ -267,7 +267,7 @@ export const CALLS = {
   },
 };
 
-const ARITIES = { clamp: 3, mix: 3, atan2: 2, pow: 2, min: 2, max: 2, hypot: 2 };
+const ARITIES = { clamp: 3, mix: 3, atan2: 2, pow: 2, imul: 2, min: 2, max: 2, hypot: 2 };
 const FUNCTIONS = Object.keys(stoa.math).filter((key) => typeof stoa.math[key] === 'function');
 CALLS.math = Object.fromEntries(
   FUNCTIONS.map((key) => [key, () => new Array(ARITIES[key] ?? 1).fill(or(1, NUMBER))]),

@@ -60,7 +60,7 @@ static inline real real_of(real_bits bits) {
 #define SCALAR_SHIFT_RIGHT(left, right) ((integer)((int32_t)(left) >> (right)))
 #define SCALAR_NEGATE(value) (-(value))
 #define SCALAR_ABSOLUTE(value) ((real)fabs(value))
-#define SCALAR_SQUARE_ROOT(value) ((real)sqrt(value))
+#define SCALAR_SQUARE_ROOT(value) _Generic((value), float : sqrtf, default : sqrt)(value)
 #define SCALAR_FLOOR(value) ((real)floor(value))
 #define SCALAR_CEILING(value) ((real)ceil(value))
 #define SCALAR_TRUNCATE(value) ((real)trunc(value))

@@ -16,7 +16,7 @@ const USAGE = `Usage: npm run bench -- [name ...] [options]
   name, -w, --workload name   run only these workloads or studies
   -l, --library name          run only these libraries or variants of a study
   --workloads, --studies      run only that kind
-  --browser                   run the workloads in Chromium
+  --browser                   run in Chromium: the workloads, and the studies that can
   --chart                     draw the workloads' ratios in docs/benchmark.svg
   --rounds count              run everything that often, and keep each case's best round
   --quick                     fewer and shorter samples: same checks, rougher figures
@@ -43,10 +43,8 @@ function readOptions() {
       help: { type: 'boolean', short: 'h', default: false },
     },
   });
-  if (values.studies && (values.browser || values.workloads || values.chart)) {
-    throw new Error(
-      '--studies leaves out the workloads, which --workloads, --browser and --chart need.',
-    );
+  if (values.studies && (values.workloads || values.chart)) {
+    throw new Error('--studies leaves out the workloads, which --workloads and --chart need.');
   }
   if (!/^[1-9]\d*$/.test(values.rounds)) {
     throw new Error(`--rounds takes a whole number from 1, not "${values.rounds}".`);
@@ -57,9 +55,7 @@ function readOptions() {
     rounds: Number(values.rounds),
     names: split([...positionals, ...values.workload]),
     libraries: split(values.library),
-    kinds: [(values.workloads || values.browser) && 'workload', values.studies && 'study'].filter(
-      Boolean,
-    ),
+    kinds: [values.workloads && 'workload', values.studies && 'study'].filter(Boolean),
   };
 }
 
@@ -88,7 +84,9 @@ async function main() {
     return 0;
   }
 
-  const benchmarks = await discover();
+  const benchmarks = (await discover()).filter(
+    ({ kind, definition }) => !options.browser || kind === 'workload' || definition.browser,
+  );
   const cases = selectCases(benchmarks, options);
   const { engine, results } = await runCases(cases, options);
 

@@ -1,4 +1,4 @@
-// Measures workloads in headless Chromium, each case in a fresh page served on loopback.
+// Measures cases in headless Chromium, each case in a fresh page served on loopback.
 
 import { writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';

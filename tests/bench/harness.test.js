@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { selectCases } from './harness/cases.js';
 import { drawChart } from './harness/chart.js';
 import { discover } from './harness/discover.js';
+import { checkedAgainst } from './harness/kernels.js';
 import { measureWorkload, median } from './harness/measure.js';
 import { keptRound, summarize } from './harness/ratios.js';
 import { createStore } from './libraries/piecs.js';
@@ -30,6 +31,17 @@ for (const { name, kind, definition } of benchmarks) {
     assert.throws(() => measureWorkload(definition, createStore, idle, BRIEF), /Wrong result/);
   });
 }
+
+test('a study of kernels accepts a side that does the work and refuses one that skips it', () => {
+  const rows = [{ x: 1 }, { x: 2 }];
+  const advance = (row) => (row.x += 0.01);
+  const checkOf = (step) => checkedAgainst(advance, step, () => structuredClone(rows)).check;
+  assert.doesNotThrow(checkOf(() => rows.forEach(advance)));
+  assert.throws(
+    checkOf(() => advance(rows[0])),
+    /Wrong result/,
+  );
+});
 
 test('ratios are against the fastest peer that passed its check', () => {
   const results = [

@@ -28,13 +28,21 @@ export function doubled(value, count) {
   return count < 32 ? value << count : 0;
 }
 
+/** A function that draws a number from `low` up to `high`, the same ones in every run. */
+export function createDice() {
+  let state = 1;
+  return (low, high) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return low + (state / 2 ** 32) * (high - low);
+  };
+}
+
 /** The indices below `count` in a random order that is the same in every run. */
 export function shuffledIndices(count) {
   const indices = times(count, (index) => index);
-  let state = 1;
+  const between = createDice();
   for (let last = count - 1; last > 0; last--) {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    const other = Math.floor((state / 2 ** 32) * (last + 1));
+    const other = Math.floor(between(0, last + 1));
     [indices[last], indices[other]] = [indices[other], indices[last]];
   }
   return indices;

@@ -81,7 +81,10 @@ export type ListForms<S> = Boxed<
   readonly FrozenOf<S>[],
   ArrayLike<InputOf<S>>,
   ArrayLike<WholeOf<S>>
->;
+> & {
+  /** The schema of an element. */
+  item: S;
+};
 
 /** The forms of `t.map`. */
 export type MapForms<S> = Boxed<

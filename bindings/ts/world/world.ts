@@ -15,8 +15,14 @@ import { exportScene, save, type SaveOptions } from '../features/document/write/
 import type { Scene } from '../features/document/scene.js';
 import { Templates } from '../features/document/spawn/templates.js';
 import * as abi from '../generated/exports.js';
-import { createKernel, type Kernel, type NoParams } from '../features/kernel/kernel.js';
-import type { KernelOptions, KernelParams } from '../features/kernel/options.js';
+import { createKernel, type Kernel } from '../features/kernel/kernel.js';
+import type { KernelOptions } from '../features/kernel/options.js';
+import type {
+  KernelEach,
+  KernelParams,
+  KernelUse,
+  NoParams,
+} from '../features/kernel/scope-types.js';
 import { Name } from '../schema/built-ins.js';
 import type { AnyComponent, Part } from '../schema/component.js';
 import type {
@@ -247,9 +253,11 @@ export class World<
   }
 
   /** Compiles code that runs on every matching entity, several at a time. Make it once and keep it. */
-  kernel<Params extends KernelParams = NoParams>(
-    options: KernelOptions<Known, Params>,
-  ): Kernel<Params> {
+  kernel<
+    Params extends KernelParams = NoParams,
+    const Each extends KernelEach<ComponentRef<Known>> = KernelEach<ComponentRef<Known>>,
+    Use extends KernelUse = NoParams,
+  >(options: KernelOptions<Known, Params, Each, Use>): Kernel<Params> {
     return createKernel(this.#state, options);
   }
 

@@ -1,3 +1,12 @@
 // The public types of kernels.
-export type { Kernel, NoParams, Reductions } from './kernel.js';
-export type { KernelOptions, KernelParams } from './options.js';
+export type { KernelBuiltIns, KernelMath, KernelParts } from './built-in-types.js';
+export type { Kernel, Reductions } from './kernel.js';
+export type { KernelOptions, KernelOrder } from './options.js';
+export type {
+  KernelArray,
+  KernelComponent,
+  KernelReference,
+  ReadonlyKernelArray,
+  ReadonlyKernelReference,
+} from './reference-types.js';
+export type { KernelEach, KernelParams, KernelScope, KernelUse, NoParams } from './scope-types.js';

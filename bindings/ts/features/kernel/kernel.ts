@@ -4,29 +4,36 @@ import type { Core } from '../../core/core.js';
 import { DISPOSE } from '../../core/dispose.js';
 import { decodeName } from '../../core/text.js';
 import { EcsError } from '../../core/errors.js';
-import type { AnyComponent } from '../../schema/component.js';
-import type { WholeOf } from '../../schema/inference.js';
+import type { IsDefaulted, ValueOf } from '../../schema/inference.js';
 import type { TypeNode } from '../../schema/node.js';
 import type { WorldState } from '../../state/state.js';
 import { type Entry, Link } from '../../state/link.js';
 import {
   type CheckedOptions,
   checkKernelOptions,
-  type KernelOptions,
-  type KernelParams,
   stageKernelOptions,
+  type UncheckedOptions,
 } from './options.js';
 import { readParams } from './params.js';
+import type { KernelParams, NoParams } from './scope-types.js';
 
-/** The params of a kernel that declares none. */
-export type NoParams = Record<never, never>;
+/** The checker finds `valueOf` and its kin on an object that leaves them out. */
+type Inherited<Name> = Name extends keyof typeof Object.prototype
+  ? (typeof Object.prototype)[Name]
+  : never;
 
 /** The values of a kernel's params, by name. Those with a default may be left out. */
+type ParamValues<Params> = {
+  readonly [Name in keyof Params as IsDefaulted<Params[Name]> extends true ? never : Name]: ValueOf<
+    Params[Name]
+  >;
+} & { readonly [Name in keyof Params]?: ValueOf<Params[Name]> | Inherited<Name> };
+
 type RunArguments<Params> = keyof Params extends never
   ? [params?: Record<string, never>]
-  : NoParams extends WholeOf<Params>
-    ? [params?: WholeOf<Params>]
-    : [params: WholeOf<Params>];
+  : NoParams extends ParamValues<Params>
+    ? [params?: ParamValues<Params>]
+    : [params: ParamValues<Params>];
 
 /** The results of a run's `sum`, `least` and `most`, by name. */
 export type Reductions = Readonly<Record<string, number>>;
@@ -169,9 +176,9 @@ export class Kernel<Params extends KernelParams = NoParams> {
 }
 
 /** Compiles a kernel in a world. */
-export function createKernel<Known extends AnyComponent, Params extends KernelParams>(
+export function createKernel<Params extends KernelParams>(
   state: WorldState,
-  options: KernelOptions<Known, Params>,
+  options: UncheckedOptions,
 ): Kernel<Params> {
   const checked = checkKernelOptions(options);
   const { core } = state;

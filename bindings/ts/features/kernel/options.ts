@@ -6,60 +6,85 @@ import {
   checkOptions,
   isOrdinary,
 } from '../../core/arguments.js';
-import { encodeText, mostBytes } from '../../core/text.js';
 import { EcsError, wrongArgument } from '../../core/errors.js';
 import * as abi from '../../generated/exports.js';
 import type { AnyComponent } from '../../schema/component.js';
-import type { Forms, Type } from '../../schema/inference.js';
 import type { ComponentRef } from '../../schema/names.js';
 import { nodeOf, type TypeNode } from '../../schema/node.js';
-import { type DataTerm, type Filter, resolveTerms, stageTerms } from '../../schema/terms.js';
+import { type Filter, resolveTerms, stageTerms } from '../../schema/terms.js';
 import type { WorldState } from '../../state/state.js';
+import type { KernelEach, KernelParams, KernelScope, KernelUse } from './scope-types.js';
+import { sourceOf, stageSource } from './source.js';
+import { type CheckedUse, checkUse, stageUse } from './use.js';
 
-/** The types of a kernel's params, by name. One with a default may be left out of `run`. */
-export type KernelParams = {
-  readonly [name: string]: Type<
-    Forms & ({ input: number | boolean } | { value: string; column: Uint8Array | Uint16Array })
-  >;
-};
+/** One entity at a time: in the order of a walk, or in a fresh order drawn from the world's seed. */
+export type KernelOrder = 'sequential' | 'shuffled';
 
-/** What `world.kernel` takes. */
+const ORDERS = new Map<unknown, number>([
+  [undefined, abi.ORDER_TOGETHER],
+  ['sequential', abi.ORDER_SEQUENTIAL],
+  ['shuffled', abi.ORDER_SHUFFLED],
+]);
+
+/** What `world.kernel` takes. `code` can be a function once `Each` spells out its names. */
 export interface KernelOptions<
   Known extends AnyComponent = AnyComponent,
   Params extends KernelParams = KernelParams,
+  Each extends KernelEach<ComponentRef<Known>> = KernelEach<ComponentRef<Known>>,
+  Use extends KernelUse = KernelUse,
 > {
-  /** The components that an entity must hold, under the names that the code uses for them. */
-  each: {
-    readonly [name: string]: ComponentRef<Known> | DataTerm<ComponentRef<Known>, true, false>;
-  };
+  /** The components of an entity, by their names in the code. It must hold all but the `optional`. */
+  each: Each;
   /** Further conditions, such as `without(Frozen)`. A bare component must be held. */
   filter?: readonly (ComponentRef<Known> | Filter<ComponentRef<Known>>)[];
-  /** Numbers, bools and enums that are given to each run. */
+  /** Numbers, bools, enums and entities that are given to each run. */
   params?: Params;
-  /** What happens to each entity, in a subset of JavaScript. */
-  code: string;
+  /** Constants, descriptors and functions. The code can reach nothing else outside itself. */
+  use?: Use;
+  /** What happens to each entity, in a subset of JavaScript. A function is compiled, never called. */
+  code:
+    | string
+    | (string extends keyof Each
+        ? never
+        : (scope: NoInfer<KernelScope<Each, Params, Use, Known>>) => void);
+  /** Runs one entity at a time, each seeing the writes before it. If absent, all run as if at once. */
+  order?: KernelOrder;
   /** Runs the code in the interpreter, which is far slower and gives the same bits. */
   interpret?: boolean;
 }
+
+/** The options as JavaScript may give them. */
+export type UncheckedOptions = { readonly [Option in keyof KernelOptions]?: unknown };
 
 /** Options that have been checked, and copied so that no user code runs while they are staged. */
 export interface CheckedOptions {
   each: [string, unknown][];
   filter: unknown[];
   params: TypeNode;
+  use: CheckedUse[];
   code: string;
+  isFunction: boolean;
+  order: number;
   interpret: boolean;
 }
 
 /** Checks the shape of the options. The core checks their meaning. */
-export function checkKernelOptions<Known extends AnyComponent>(
-  options: KernelOptions<Known>,
-): CheckedOptions {
-  checkOptions('kernel', options, ['each', 'filter', 'params', 'code', 'interpret']);
-  const { each, filter = [], params = {}, code, interpret = false } = options;
+export function checkKernelOptions(options: UncheckedOptions): CheckedOptions {
+  checkOptions('kernel', options, [
+    'each',
+    'filter',
+    'params',
+    'use',
+    'code',
+    'order',
+    'interpret',
+  ]);
+  const { each, filter = [], params = {}, use = {}, code, order, interpret = false } = options;
   if (!isOrdinary(each)) throw wrongArgument('each', 'an object such as { p: Position }', each);
   checkArray('filter', filter);
-  if (typeof code !== 'string') throw wrongArgument('code', 'a string', code);
+  const isFunction = typeof code !== 'string';
+  const coreOrder = ORDERS.get(order);
+  if (coreOrder === undefined) throw wrongArgument('order', '"sequential" or "shuffled"', order);
   checkBoolean('interpret', interpret);
   const record = nodeOf(params, 'params');
   if (record.kind !== abi.KIND_RECORD) {
@@ -67,7 +92,16 @@ export function checkKernelOptions<Known extends AnyComponent>(
   }
   const entries = Object.entries(each);
   for (const [name] of entries) checkName('A name in each', name);
-  return { each: entries, filter: [...filter], params: record, code, interpret };
+  return {
+    each: entries,
+    filter: [...(filter as unknown[])],
+    params: record,
+    use: checkUse(use),
+    code: isFunction ? sourceOf('code', code, 'a string') : code,
+    isFunction,
+    order: coreOrder,
+    interpret: interpret as boolean,
+  };
 }
 
 function stageEach({ core, registry }: WorldState, each: CheckedOptions['each']): number {
@@ -101,10 +135,10 @@ function enumType(state: WorldState, { names }: TypeNode): number {
 
 function paramType(state: WorldState, name: string, node: TypeNode): number {
   if (node.kind === abi.KIND_ENUM) return enumType(state, node);
-  // The kind of a number or a bool is also the id of its plain type.
-  if (node.kind >= abi.KIND_F32 && node.kind <= abi.KIND_BOOL) return node.kind;
+  // The kind of a number, a bool or an entity is also the id of its plain type.
+  if (node.kind >= abi.KIND_F32 && node.kind <= abi.KIND_ENTITY) return node.kind;
   const path = `params.${name}`;
-  const message = `${path} must be a number, a bool or an enum, such as t.f32.`;
+  const message = `${path} must be a number, a bool, an enum or an entity, such as t.f32.`;
   throw new EcsError('ECS_SHAPE', message, { path });
 }
 
@@ -130,8 +164,15 @@ export function stageKernelOptions(state: WorldState, options: CheckedOptions): 
   core.setWord(address + abi.KERNEL_OPTIONS_FILTER_COUNT, filter.length);
   core.setWord(address + abi.KERNEL_OPTIONS_PARAMS, stageParams(state, options.params));
   core.setWord(address + abi.KERNEL_OPTIONS_PARAM_COUNT, options.params.names.length);
-  const code = core.scratch.allocate(mostBytes(options.code));
-  core.setWord(address + abi.KERNEL_OPTIONS_CODE, code);
-  core.setWord(address + abi.KERNEL_OPTIONS_CODE_SIZE, encodeText(options.code, core.u8, code));
+  core.setWord(address + abi.KERNEL_OPTIONS_USE, stageUse(state, options.use));
+  core.setWord(address + abi.KERNEL_OPTIONS_USE_COUNT, options.use.length);
+  core.setWord(address + abi.KERNEL_OPTIONS_ORDER, options.order);
+  core.u8[address + abi.KERNEL_OPTIONS_IS_FUNCTION] = Number(options.isFunction);
+  stageSource(
+    core,
+    options.code,
+    address + abi.KERNEL_OPTIONS_CODE,
+    address + abi.KERNEL_OPTIONS_CODE_SIZE,
+  );
   return address;
 }

@@ -1,7 +1,7 @@
 // Checks the params of one run, without building anything on the way.
 import { checkInteger, isObject } from '../../core/arguments.js';
 import { describe, EcsError, wrongArgument } from '../../core/errors.js';
-import { KIND_BOOL, KIND_ENUM, KIND_F64 } from '../../generated/exports.js';
+import { KIND_BOOL, KIND_ENTITY, KIND_ENUM, KIND_F64 } from '../../generated/exports.js';
 import type { TypeNode } from '../../schema/node.js';
 
 const NO_PARAMS: Record<string, unknown> = {};
@@ -9,6 +9,7 @@ const NO_PARAMS: Record<string, unknown> = {};
 function fits(type: TypeNode, value: unknown): value is number {
   if (typeof value !== 'number') return false;
   if (type.kind <= KIND_F64) return true;
+  if (type.kind === KIND_ENTITY) return Number.isSafeInteger(value) && value >= 0;
   return (
     type.kind < KIND_BOOL && Number.isInteger(value) && value >= type.least && value <= type.most
   );
@@ -25,6 +26,7 @@ function numberOf(name: string, type: TypeNode, value: unknown): number {
 function refuseValue(name: string, type: TypeNode, value: unknown): never {
   const subject = `The param "${name}"`;
   if (type.kind === KIND_BOOL) throw wrongArgument(subject, 'true or false', value);
+  if (type.kind === KIND_ENTITY) throw wrongArgument(subject, 'a handle or NONE', value);
   if (type.kind === KIND_ENUM) {
     throw wrongArgument(subject, `one of ${type.names.map(describe).join(', ')}`, value);
   }
@@ -56,6 +58,9 @@ export function readParams(
     }
   }
   for (; done < names.length; done++) {
-    values[done] = numberOf(names[done], children[done], given[names[done]]);
+    const name = names[done];
+    // Every object inherits `valueOf` and its kin, which does not make them given.
+    const isAbsent = name in NO_PARAMS && !Object.hasOwn(given, name);
+    values[done] = numberOf(name, children[done], isAbsent ? undefined : given[name]);
   }
 }

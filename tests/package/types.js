@@ -17,6 +17,11 @@ const PROGRAM = `
   export const world = createWorld({ components: [Position] });
   export const view = world.view(Position);
   export const kernel = world.kernel({ each: { p: Position }, code: '' });
+  export const typed = world.kernel({
+    each: { p: Position },
+    use: { Position },
+    code: ({ p, self, at, Position }) => void (p.x += at(self, Position)?.x ?? 0),
+  });
   export const ready = init(core).then(() => loadScene('./level.json'));
   export const x: number | undefined = ecs.first('Position')?.x;
   // @ts-expect-error

@@ -7,6 +7,10 @@ const Position = component('Position', { x: t.f32, y: t.f32 });
 const Velocity = component('Velocity', { x: t.f32, y: t.f32 });
 const Frozen = component('Frozen');
 
+function advance(place, speed, time) {
+  return place + speed * time;
+}
+
 /** Plays one step of a level, given its address or a response. */
 export async function play(level) {
   const world = createWorld({ components: [Position, Velocity, Frozen] });
@@ -17,7 +21,11 @@ export async function play(level) {
     each: { p: Position, v: Velocity },
     filter: [without(Frozen)],
     params: { dt: t.f32 },
-    code: `p.x += v.x * dt; p.y += v.y * dt;`,
+    use: { advance },
+    code: ({ p, v, dt, advance }) => {
+      p.x = advance(p.x, v.x, dt);
+      p.y = advance(p.y, v.y, dt);
+    },
   });
   let rows;
   world.system({ name: 'move', run: ({ dt }) => move.run({ dt }) });

@@ -98,6 +98,11 @@ void stoa_host_release(void *block) {
     free(block);
 }
 
+stoa_status stoa_host_refuse_large(stoa_world *world, const char *name, uint32_t size) {
+    stoa_components_refuse_large(&world->schema, name, size);
+    return STOA_ERROR_LIMIT;
+}
+
 void *stoa_host_address(stoa_world *world) {
     return world;
 }

@@ -55,6 +55,9 @@ stoa_status stoa_host_find_function(stoa_world *world, const char *name, uint32_
 // Restores an unsealed image that is still in JavaScript.
 stoa_status stoa_host_restore(stoa_world *world, stoa_image *image);
 
+// Fails as any use of a large component on an entity does, so that TypeScript need not stage it.
+stoa_status stoa_host_refuse_large(stoa_world *world, const char *name, uint32_t size);
+
 // The address of the world, from which TypeScript reads its hottest fields.
 void *stoa_host_address(stoa_world *world);
 

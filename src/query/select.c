@@ -68,7 +68,7 @@ static stoa_status prepare(stoa_store *store, stoa_selector *selector,
     const stoa_schema *schema = store->schema;
     for (uint32_t at = 0; at < count; at++) {
         const stoa_condition *condition = &conditions[at];
-        STOA_TRY(stoa_components_check(schema, condition->component));
+        STOA_TRY(stoa_components_check_small(schema, condition->component));
         if (condition->type >= schema->types.count || condition->nested >= count - at ||
             (!condition->value && stoa_type_of(schema, condition->type)->kind != STOA_KIND_LIST)) {
             return STOA_FAIL(store->context, STOA_ERROR_SHAPE,

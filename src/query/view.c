@@ -65,7 +65,7 @@ static stoa_status check_terms(stoa_store *store, const stoa_term *terms, uint32
             exactly = true;
             continue;
         }
-        STOA_TRY(stoa_components_check(store->schema, terms[at].component));
+        STOA_TRY(stoa_components_check_small(store->schema, terms[at].component));
         if ((uint32_t)terms[at].kind > STOA_TERM_EXACTLY ||
             (terms[at].kind == STOA_TERM_OR && (at == 0 || !is_alternative(terms[at - 1])))) {
             return STOA_FAIL(store->context, STOA_ERROR_SHAPE, "Term %u has no valid kind.",

@@ -58,6 +58,7 @@ static stoa_status grant(stoa_schedule *schedule, stoa_system_info *system, stoa
     STOA_TRY(STOA_EXTEND(store->context, system->access, granted.component + 1));
     uint8_t *access = &system->access.items[granted.component];
     if ((granted.access & STOA_ACCESS_STREAM) && !(*access & STOA_ACCESS_STREAM)) {
+        STOA_TRY(stoa_components_check_small(store->schema, granted.component));
         STOA_TRY(stoa_tracker_watch(store, schedule->tracker, granted.component,
                                     &system->readers.items[system->readers.count]));
         system->readers.count++;

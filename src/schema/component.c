@@ -97,6 +97,15 @@ stoa_status stoa_components_add(stoa_schema *schema, const char *name, stoa_type
     return STOA_OK;
 }
 
+void stoa_components_refuse_large(const stoa_schema *schema, const char *name, uint32_t size) {
+    stoa_record_failure(schema->context, STOA_ERROR_LIMIT,
+                        "\"%s\" takes %u bytes, so it can only be a resource: entities and events "
+                        "hold at most %u in one component. Use setResource, or a list.",
+                        name, size, STOA_MAX_VALUE_SIZE);
+    schema->context->error.component =
+        find_full(schema, stoa_heap_find_text(schema, name, (uint32_t)strlen(name)));
+}
+
 void stoa_components_free(stoa_schema *schema) {
     for (uint32_t at = 0; at < schema->components.count; at++) {
         free_info(schema, &schema->components.items[at]);

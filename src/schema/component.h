@@ -24,4 +24,20 @@ static inline stoa_status stoa_components_check(const stoa_schema *schema,
     return STOA_OK;
 }
 
+// Records that a component of `size` bytes is too large for anything but a resource.
+STOA_COLD void stoa_components_refuse_large(const stoa_schema *schema, const char *name,
+                                            uint32_t size);
+
+// Fails unless it is also small enough for entities and events.
+static inline stoa_status stoa_components_check_small(const stoa_schema *schema,
+                                                      stoa_component component) {
+    STOA_TRY(stoa_components_check(schema, component));
+    const stoa_component_info *info = stoa_component_of(schema, component);
+    if (stoa_type_is_large(info->layout)) {
+        stoa_components_refuse_large(schema, info->name, info->layout->size);
+        return STOA_ERROR_LIMIT;
+    }
+    return STOA_OK;
+}
+
 #endif

@@ -51,8 +51,13 @@ typedef struct stoa_type_info {
     // Of the structure and the names, but not the defaults; the same in every world.
     uint64_t shape;
     stoa_member *members;
-    uint8_t *defaults; // packed, with zeroed padding
+    uint8_t *defaults; // packed, with zeroed padding; NULL for a large type
 } stoa_type_info;
+
+// A large type can only be that of a resource, or of a part of one.
+static inline bool stoa_type_is_large(const stoa_type_info *type) {
+    return type->size > STOA_MAX_VALUE_SIZE;
+}
 
 // What a stoa_ref stands for.
 typedef struct stoa_blob {

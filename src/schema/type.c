@@ -15,9 +15,13 @@ static uint32_t member_count(const stoa_type_info *info) {
     return info->kind == STOA_KIND_RECORD || info->kind == STOA_KIND_ENUM ? info->length : 0;
 }
 
+// A large type keeps no defaults, so that it costs nothing until it has a value.
+static uint32_t defaults_size(const stoa_type_info *info) {
+    return stoa_type_is_large(info) ? 0 : stoa_round_up(info->size, 8);
+}
+
 static uint64_t info_bytes(const stoa_type_info *info) {
-    return sizeof *info + stoa_round_up(info->size, 8) +
-           (uint64_t)member_count(info) * sizeof(stoa_member);
+    return sizeof *info + defaults_size(info) + (uint64_t)member_count(info) * sizeof(stoa_member);
 }
 
 // Copies `outline` into one block with zeroed defaults and members.
@@ -25,8 +29,9 @@ static stoa_type_info *new_info(stoa_schema *schema, stoa_type_info outline) {
     stoa_type_info *info = stoa_allocate_zeroed(schema->context, info_bytes(&outline));
     if (info) {
         *info = outline;
-        info->defaults = (uint8_t *)(info + 1);
-        info->members = (void *)(info->defaults + stoa_round_up(info->size, 8));
+        uint8_t *rest = (uint8_t *)(info + 1);
+        info->defaults = stoa_type_is_large(info) ? NULL : rest;
+        info->members = (void *)(rest + defaults_size(info));
     }
     return info;
 }
@@ -42,7 +47,9 @@ static void discard(stoa_schema *schema, stoa_type_info *info) {
 static bool same_type(const stoa_type_info *left, const stoa_type_info *right) {
     return left->shape == right->shape && left->kind == right->kind &&
            left->length == right->length && left->element == right->element &&
-           left->size == right->size && memcmp(left->defaults, right->defaults, left->size) == 0 &&
+           left->size == right->size &&
+           (!left->defaults || !right->defaults ||
+            memcmp(left->defaults, right->defaults, left->size) == 0) &&
            memcmp(left->members, right->members, member_count(left) * sizeof(stoa_member)) == 0;
 }
 
@@ -65,6 +72,9 @@ static stoa_status add(stoa_schema *schema, stoa_type_info *info, stoa_type *typ
         return STOA_ERROR_LIMIT;
     }
     info->shape = shape_of(schema, info);
+    if (info->defaults && stoa_type_has_parts(info)) {
+        stoa_value_assemble_defaults(schema, info, info->defaults);
+    }
     // The parts of JSON resemble ordinary types, but must keep ids of their own.
     for (*type = 0; schema->types.count >= FIRST_USER_TYPE && *type < schema->types.count;
          ++*type) {
@@ -83,7 +93,7 @@ static stoa_status add(stoa_schema *schema, stoa_type_info *info, stoa_type *typ
         discard(schema, info);
         return status;
     }
-    stoa_values_retain(schema, info, info->defaults, 1);
+    stoa_values_retain(schema, info, info->defaults, info->defaults ? 1 : 0);
     *type = schema->types.count;
     info->id = *type;
     schema->types.items[schema->types.count++] = info;
@@ -153,9 +163,18 @@ static stoa_status check_inner(const stoa_schema *schema, stoa_type type) {
 }
 
 static stoa_status check_size(const stoa_schema *schema, uint64_t size) {
+    if (size > STOA_MAX_RESOURCE_SIZE) {
+        return STOA_FAIL(schema->context, STOA_ERROR_LIMIT,
+                         "A type takes more than %u bytes. Split it.", STOA_MAX_RESOURCE_SIZE);
+    }
+    return STOA_OK;
+}
+
+static stoa_status check_small(const stoa_schema *schema, uint64_t size) {
     if (size > STOA_MAX_VALUE_SIZE) {
         return STOA_FAIL(schema->context, STOA_ERROR_LIMIT,
-                         "A type takes more than %u bytes. Use a list for long data.",
+                         "An array of anything but numbers, or an item of a list or a map, takes "
+                         "more than %u bytes. Use a list for long data.",
                          STOA_MAX_VALUE_SIZE);
     }
     return STOA_OK;
@@ -178,7 +197,7 @@ stoa_status stoa_types_default(stoa_schema *schema, stoa_type base, const void *
                          "Only a number, a bool or a string can have a default, of its own type.");
     }
     stoa_type_info *info = new_info(schema, plain_outline((stoa_kind)base));
-    if (info) {
+    if (info && info->defaults) {
         memcpy(info->defaults, value, info->size);
     }
     return add(schema, info, type);
@@ -234,12 +253,12 @@ stoa_status stoa_types_record(stoa_schema *schema, const stoa_field *fields, uin
         const stoa_type_info *field = stoa_type_of(schema, fields[at].type);
         inherit(&outline, field);
         outline.size = stoa_round_up(outline.size, field->alignment) + field->size;
+        STOA_TRY(check_size(schema, outline.size));
         if (outline.alignment < field->alignment) {
             outline.alignment = field->alignment;
         }
     }
     outline.size = stoa_round_up(outline.size, outline.alignment);
-    STOA_TRY(check_size(schema, outline.size));
 
     stoa_type_info *info = new_info(schema, outline);
     uint32_t offset = 0;
@@ -247,7 +266,6 @@ stoa_status stoa_types_record(stoa_schema *schema, const stoa_field *fields, uin
         const stoa_type_info *field = stoa_type_of(schema, fields[at].type);
         offset = stoa_round_up(offset, field->alignment);
         info->members[at] = (stoa_member){.type = fields[at].type, .offset = offset};
-        memcpy(info->defaults + offset, field->defaults, field->size);
         offset += field->size;
         stoa_status status = name_member(schema, info, at, fields[at].name);
         if (status != STOA_OK) {
@@ -262,7 +280,13 @@ stoa_status stoa_types_array(stoa_schema *schema, stoa_type element, uint32_t le
                              stoa_type *type) {
     STOA_TRY(check_inner(schema, element));
     const stoa_type_info *inner = stoa_type_of(schema, element);
-    STOA_TRY(check_size(schema, (uint64_t)inner->size * length));
+    uint64_t size = (uint64_t)inner->size * length;
+    bool holds_numbers = stoa_innermost_type(schema, inner)->kind <= STOA_KIND_U32;
+    STOA_TRY(holds_numbers ? check_size(schema, size) : check_small(schema, size));
+    if (length > STOA_MAX_ARRAY_LENGTH) {
+        return STOA_FAIL(schema->context, STOA_ERROR_LIMIT,
+                         "An array has more than %u elements. Split it.", STOA_MAX_ARRAY_LENGTH);
+    }
     if (length == 0) {
         return STOA_FAIL(schema->context, STOA_ERROR_SHAPE,
                          "An array needs a length of at least 1.");
@@ -273,11 +297,7 @@ stoa_status stoa_types_array(stoa_schema *schema, stoa_type element, uint32_t le
                               .length = length,
                               .element = element};
     inherit(&outline, inner);
-    stoa_type_info *info = new_info(schema, outline);
-    for (uint32_t at = 0; info && at < outline.size; at += inner->size) {
-        memcpy(info->defaults + at, inner->defaults, inner->size);
-    }
-    return add(schema, info, type);
+    return add(schema, new_info(schema, outline), type);
 }
 
 stoa_status stoa_types_collection(stoa_schema *schema, stoa_kind kind, stoa_type element,
@@ -289,6 +309,7 @@ stoa_status stoa_types_collection(stoa_schema *schema, stoa_kind kind, stoa_type
     if (kind == STOA_KIND_MAP) {
         STOA_TRY(item_of_map(schema, element, &outline.item));
     }
+    STOA_TRY(check_small(schema, stoa_type_of(schema, outline.item)->size));
     inherit(&outline, stoa_type_of(schema, element));
     return add(schema, new_info(schema, outline), type);
 }

@@ -3,6 +3,35 @@
 
 #include "schema/heap.h"
 
+void stoa_value_set_defaults(const stoa_schema *schema, const stoa_type_info *type,
+                             uint8_t *value) {
+    if (type->defaults) {
+        memcpy(value, type->defaults, type->size);
+    } else {
+        stoa_value_assemble_defaults(schema, type, value);
+    }
+}
+
+STOA_COLD void stoa_value_assemble_defaults(const stoa_schema *schema, const stoa_type_info *type,
+                                            uint8_t *value) {
+    bool is_array = type->kind == STOA_KIND_ARRAY;
+    uint32_t end = 0;
+    for (uint32_t part = 0; part < (is_array ? 1 : type->length); part++) {
+        const stoa_type_info *inner = stoa_part_type(schema, type, part);
+        uint32_t offset = stoa_part_offset(type, part);
+        memset(value + end, 0, offset - end);
+        stoa_value_set_defaults(schema, inner, value + offset);
+        end = offset + inner->size;
+    }
+    // Each copy doubles the elements that are there.
+    while (is_array && end < type->size) {
+        uint32_t size = end < type->size - end ? end : type->size - end;
+        memcpy(value + end, value, size);
+        end += size;
+    }
+    memset(value + end, 0, type->size - end);
+}
+
 void stoa_values_retain_refs(stoa_schema *schema, const stoa_type_info *type, const uint8_t *values,
                              uint32_t count) {
     for (uint32_t at = 0; at < count; at++, values += type->size) {

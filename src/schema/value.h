@@ -40,6 +40,22 @@ static inline uint32_t stoa_part_offset(const stoa_type_info *type, uint32_t par
                                           : part * (type->size / type->length);
 }
 
+// The type of an array's elements, through any arrays in between. Any other type is its own.
+static inline const stoa_type_info *stoa_innermost_type(const stoa_schema *schema,
+                                                        const stoa_type_info *type) {
+    while (type->kind == STOA_KIND_ARRAY) {
+        type = stoa_type_of(schema, type->element);
+    }
+    return type;
+}
+
+// Writes the defaults of a type of any size. The value does not own its refs.
+void stoa_value_set_defaults(const stoa_schema *schema, const stoa_type_info *type, uint8_t *value);
+
+// The same for a record or an array, from the defaults of its parts.
+void stoa_value_assemble_defaults(const stoa_schema *schema, const stoa_type_info *type,
+                                  uint8_t *value);
+
 void stoa_values_retain_refs(stoa_schema *schema, const stoa_type_info *type, const uint8_t *values,
                              uint32_t count);
 void stoa_values_release_refs(stoa_schema *schema, const stoa_type_info *type,

@@ -87,6 +87,7 @@ static uint32_t get_signature(image_reader *work) {
     for (uint32_t at = 0; at < count && work->wire->status == STOA_OK; at++) {
         stoa_component component = stoa_wire_get_component(work->wire);
         const stoa_component_info *info = stoa_component_of(schema, component);
+        stoa_wire_expect(work->wire, !stoa_type_is_large(info->layout));
         // Ascending keys also mean that no component comes twice.
         stoa_wire_expect(work->wire,
                          at == 0 ||
@@ -227,9 +228,8 @@ static void get_resources(stoa_wire_reader *wire, stoa_store *store) {
         if (!stoa_wire_expect(wire, !stoa_resource_of(store, component))) {
             return;
         }
-        uint8_t *block = stoa_resources_prepare(store, component, layout->defaults);
+        uint8_t *block = stoa_resources_allocate(store, component);
         if (stoa_wire_try(wire, block ? STOA_OK : STOA_ERROR_LIMIT)) {
-            stoa_values_release(store->schema, layout, block, 1);
             stoa_wire_get_values(wire, layout, block, 1);
             stoa_resources_install(store, component, block);
         }
@@ -239,7 +239,8 @@ static void get_resources(stoa_wire_reader *wire, stoa_store *store) {
 static void get_event_list(stoa_wire_reader *wire, const stoa_type_info *layout,
                            stoa_event_list *list) {
     uint32_t count = stoa_wire_get_count(wire, stoa_wire_least_size(wire->schema, layout));
-    if (stoa_wire_expect(wire, list->count == 0 && count <= MAX_EVENTS) &&
+    if (stoa_wire_expect(wire,
+                         list->count == 0 && count <= MAX_EVENTS && !stoa_type_is_large(layout)) &&
         stoa_wire_try(wire, STOA_EXTEND(wire->schema->context, list->values,
                                         (uint64_t)count * layout->size))) {
         stoa_wire_get_values(wire, layout, list->values.items, count);

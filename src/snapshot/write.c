@@ -139,9 +139,22 @@ static bool has_events(const stoa_world *world, stoa_component component) {
                                                world->events.items[component].waiting.count > 0);
 }
 
+// A buffer that grew to fit a large resource exactly would double for the next word.
+static void reserve_for_resources(image_writer *work) {
+    stoa_wire_writer *wire = &work->wire;
+    uint64_t size = 0;
+    for (uint32_t at = 0; at < work->order.count; at++) {
+        size += stoa_component_of(wire->schema, work->order.items[at])->layout->size;
+    }
+    if (wire->status == STOA_OK && size > wire->bytes->capacity - wire->bytes->count) {
+        wire->status = STOA_RESERVE(wire->schema->context, *wire->bytes, size + size / 16);
+    }
+}
+
 static void put_singletons(image_writer *work) {
     stoa_wire_writer *wire = &work->wire;
     choose(work, is_resource);
+    reserve_for_resources(work);
     for (uint32_t at = 0; at < work->order.count; at++) {
         stoa_component component = work->order.items[at];
         stoa_wire_put_component(wire, component);

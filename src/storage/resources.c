@@ -3,17 +3,11 @@
 
 #include "schema/value.h"
 
-uint8_t *stoa_resources_prepare(stoa_store *store, stoa_component component, const void *value) {
-    const stoa_type_info *layout = stoa_component_of(store->schema, component)->layout;
+uint8_t *stoa_resources_allocate(stoa_store *store, stoa_component component) {
     if (STOA_EXTEND(store->context, store->resources, component + 1) != STOA_OK) {
         return NULL;
     }
-    uint8_t *block = stoa_allocate(store->context, layout->size);
-    if (block) {
-        memcpy(block, value, layout->size);
-        stoa_values_retain(store->schema, layout, block, 1);
-    }
-    return block;
+    return stoa_allocate(store->context, stoa_component_of(store->schema, component)->layout->size);
 }
 
 void stoa_resources_discard(stoa_store *store, stoa_component component, uint8_t *block) {

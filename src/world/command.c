@@ -15,7 +15,9 @@ static uint32_t padded_size(const stoa_type_info *layout) {
 uint32_t stoa_part_head_of(const stoa_world *world, stoa_component component, stoa_part_mode mode) {
     const stoa_type_info *layout = stoa_component_of(&world->schema, component)->layout;
     stoa_part_head head = {.component = component, .mode = mode};
-    if (mode == STOA_PART_VALUE) {
+    if (stoa_type_is_large(layout)) {
+        head.has_refs = true;
+    } else if (mode == STOA_PART_VALUE) {
         head.has_refs = layout->has_refs;
         head.size = padded_size(layout);
     }
@@ -75,6 +77,7 @@ stoa_status stoa_commands_append(stoa_world *world, stoa_bytes *stream,
     uint64_t size = sizeof(stoa_command);
     for (uint32_t at = 0; at < count; at++) {
         STOA_TRY(stoa_part_check(world, &parts[at]));
+        STOA_TRY(stoa_components_check_small(&world->schema, parts[at].component));
         size += sizeof(stoa_command_part) + head_of(world, &parts[at]).size;
     }
     // The stream only carries arguments in, and a full world can still be written to.

@@ -36,7 +36,8 @@ typedef enum stoa_part_mode {
     STOA_PART_VOID // was overruled by a later part, or cancelled
 } stoa_part_mode;
 
-// Equal heads mean that two parts do the same but for their values.
+// Equal heads mean that two parts do the same but for their values. That of a large component has
+// refs and no size, which keeps it off the plain paths at no cost to them, until it is refused.
 typedef union stoa_part_head {
     struct {
         uint32_t component : 12;
@@ -106,6 +107,9 @@ static inline stoa_status stoa_command_check(const stoa_world *world, stoa_comma
     uint64_t repeated = 0;
     STOA_EACH_PART (part, command) {
         STOA_TRY(stoa_schedule_allow(&world->schedule, part->head.component, STOA_ACCESS_WRITE));
+        if (part->head.has_refs) {
+            STOA_TRY(stoa_components_check_small(&world->schema, part->head.component));
+        }
         uint64_t bit = 1ULL << part->head.component % 64;
         repeated |= seen & bit;
         seen |= bit;

@@ -10,6 +10,7 @@ bool stoa_alive(const stoa_world *world, stoa_entity entity) {
 
 stoa_status stoa_get(stoa_world *world, stoa_entity entity, stoa_component component, void *value,
                      bool *held) {
+    STOA_TRY(stoa_components_check_small(&world->schema, component));
     STOA_TRY(stoa_world_allow(world, component, STOA_ACCESS_READ));
     stoa_table *table;
     uint32_t row;

@@ -13,7 +13,8 @@ typedef struct target {
 
 static inline stoa_status find_target(stoa_world *world, stoa_entity entity,
                                       stoa_component component, target *found) {
-    STOA_TRY(stoa_world_allow(world, component, STOA_ACCESS_WRITE));
+    STOA_TRY(stoa_components_check_small(&world->schema, component));
+    STOA_TRY(stoa_schedule_allow(&world->schedule, component, STOA_ACCESS_WRITE));
     stoa_record *record;
     STOA_TRY(stoa_world_find(world, entity, &record));
     const stoa_table *table = stoa_table_of(&world->store, record);

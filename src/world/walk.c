@@ -45,13 +45,17 @@ stoa_status stoa_walk_begin(stoa_world *world, stoa_view *view) {
     return STOA_OK;
 }
 
+stoa_status stoa_world_leave_walk(stoa_world *world) {
+    settle_if_outermost(world, 1);
+    return release_hold(world);
+}
+
 stoa_status stoa_walk_end(stoa_world *world, stoa_view *view) {
-    if (world->holds == world->freezes) {
+    if (world->holds == world->freezes + world->loans.count) {
         return STOA_FAIL(&world->context, STOA_ERROR_STATE, "There is no walk to end.");
     }
     stoa_tracker_stamp_columns(&world->store, view);
-    settle_if_outermost(world, 1);
-    return release_hold(world);
+    return stoa_world_leave_walk(world);
 }
 
 bool stoa_walk_next(const stoa_view *view, stoa_chunk *chunk) {

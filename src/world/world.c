@@ -54,6 +54,7 @@ static void free_scratch(stoa_world *world) {
         STOA_FREE(&world->context, world->store.matrices);
     }
     stoa_selector_free(&world->store, &world->selector);
+    STOA_FREE(&world->context, world->loans);
     STOA_FREE(&world->context, world->merged_parts);
     STOA_FREE(&world->context, world->list);
 }
@@ -85,6 +86,9 @@ void stoa_world_destroy(stoa_world *world) {
         stoa_reader_destroy(world, world->readers.items[0]);
     }
     STOA_FREE(&world->context, world->readers);
+    while (world->loans.count > 0) {
+        stoa_world_drop_loan(world);
+    }
     free_scratch(world);
     stoa_events_free(&world->store, &world->events);
     stoa_schedule_free(&world->schedule);

@@ -9,6 +9,7 @@
 #include "schedule/events.h"
 #include "schedule/schedule.h"
 #include "schema/component.h"
+#include "storage/resources.h"
 #include "storage/slots.h"
 #include "storage/tables.h"
 
@@ -45,6 +46,8 @@ struct stoa_world {
     uint32_t holds;   // walks and freezes under way; changes are queued while there are any
     bool is_planned;  // the command under way has had its room made
     uint32_t freezes; // how many of those are freezes
+    stoa_resource_blocks
+        loans; // the resources that are lent, innermost last; each counts as a walk
 
     uint64_t seed;
     uint64_t random_draws;
@@ -100,6 +103,12 @@ stoa_status stoa_world_allow_everything(stoa_world *world, const char *call);
 
 // Fails during a walk or a freeze.
 stoa_status stoa_world_check_idle(stoa_world *world, const char *call);
+
+// Ends the hold of a walk or a loan. The outermost applies what was queued.
+stoa_status stoa_world_leave_walk(stoa_world *world);
+
+// Forgets the innermost loan, and frees its block if that has been removed and has no other.
+void stoa_world_drop_loan(stoa_world *world);
 
 // Records STOA_ERROR_DEAD_ENTITY, saying what is wrong with the handle.
 STOA_COLD void stoa_world_refuse_entity(stoa_world *world, stoa_entity entity);

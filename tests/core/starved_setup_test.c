@@ -187,8 +187,11 @@ static stoa_status set_resource(attempt *test) {
     return stoa_set_resource(test->world, &test->parts[2]);
 }
 
-static stoa_status replace_resource(attempt *test) {
-    return stoa_set_resource(test->world, &test->parts[0]);
+static stoa_status lend_resource(attempt *test) {
+    void *value;
+    STOA_TRY(stoa_lend_resource(test->world, test->parts[0].component, STOA_ACCESS_WRITE, &value));
+    CHECK_OK(stoa_set_resource(test->world, &test->parts[0]));
+    return stoa_return_resource(test->world);
 }
 
 static stoa_status list_resources(attempt *test) {
@@ -220,7 +223,7 @@ static void setting_up_happens_whole_or_not_at_all(void) {
         {"order systems", order_systems, add_cycle, false},
         {"offer system", offer_system, add_cycle, false},
         {"set resource", set_resource, NULL, true},
-        {"replace resource", replace_resource, NULL, false},
+        {"lend resource", lend_resource, NULL, true},
         {"list resources", list_resources, NULL, false},
         {"emit", emit, NULL, true},
     };

@@ -71,7 +71,7 @@ export class Core extends Heap {
   readonly world: number;
   /** Where calls put their results: 32 bytes. */
   readonly result: number;
-  /** How many walks have handed columns to user code. */
+  /** How many walks and loans have handed columns to user code. */
   pins = 0;
   listener: MemoryListener | undefined = undefined;
   /** The bytes that the call under way may fetch. */

@@ -5,7 +5,7 @@
 import * as abi from '../generated/exports.js';
 import { putCommand, putHead, putPart } from '../state/stream.js';
 import type { WorldState } from '../state/state.js';
-import { removeResource, setResource } from './singletons.js';
+import { removeResource, setResource } from './resources.js';
 
 /** Operations that are no commands to the core. */
 export const SET_RESOURCE = -1;

@@ -190,6 +190,7 @@ function patchLeaves(state: WorldState, entity: number, id: number, leaves: numb
 
 function patchAny(state: WorldState, reference: unknown, binding: Binding, fields: unknown): void {
   const { id, codec, definition } = binding;
+  codec.checkSmall(definition.name);
   const data = normalize(codec.node, fields, Mode.Patch, definition.name);
   if (!codec.isFlat) {
     update(state, reference, binding, codec, 0, data);
@@ -219,7 +220,8 @@ export function has(state: WorldState, reference: unknown, component: unknown): 
 /** See `World.get`. */
 export function get(state: WorldState, reference: unknown, component: unknown): unknown {
   const { scratch } = state.core;
-  const { id, codec } = state.registry.resolve(component);
+  const { id, codec, definition } = state.registry.resolve(component);
+  codec.checkSmall(definition.name);
   const address = scratch.streamOf(codec.size);
   const value = fetch(state, reference, id, address) ? codec.read(address) : undefined;
   scratch.release();
@@ -230,12 +232,13 @@ export function get(state: WorldState, reference: unknown, component: unknown): 
 export function requirePart(
   state: WorldState,
   reference: unknown,
-  { id, codec: whole }: Binding,
+  { id, codec: whole, definition }: Binding,
   codec: Codec,
   offset: number,
 ): unknown {
   const { core } = state;
   state.begin();
+  whole.checkSmall(definition.name);
   const entity = state.existing(reference);
   const address = core.scratch.allocate(whole.size);
   while (core.retries(core.exports.require(entity, id, address)));

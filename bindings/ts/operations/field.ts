@@ -193,6 +193,7 @@ export class Fields {
     const byPath = (this.made[binding.id] ??= new Map());
     let field = byPath.get(path);
     if (field === undefined) {
+      binding.codec.checkSmall(binding.definition.name);
       const place = findPlace(binding, path);
       field = new (classFor(place.codec.kind))(state, binding, place);
       byPath.set(path, field);

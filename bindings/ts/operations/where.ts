@@ -17,6 +17,7 @@ export interface Condition {
 
 /** One condition for each field that the pattern gives. */
 export function conditionsOf({ id, codec, definition }: Binding, pattern: unknown): Condition[] {
+  codec.checkSmall(definition.name);
   const conditions: Condition[] = [];
 
   function visit(codec: Codec, offset: number, data: Data): void {

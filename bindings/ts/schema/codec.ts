@@ -112,6 +112,20 @@ export class Codec {
     return core.word(result);
   }
 
+  /** Whether only a resource can have this type. */
+  get isLarge(): boolean {
+    return this.size > abi.MAX_VALUE_SIZE;
+  }
+
+  /** Throws the core's error for a large component, before anything of its size is staged. */
+  checkSmall(name: string): void {
+    if (this.isLarge) this.refuse(name);
+  }
+
+  private refuse(name: string): void {
+    this.core.checked.host_refuse_large(this.core.scratch.name(name), this.size);
+  }
+
   /** Packs normalized data in the scratch, and returns its address. */
   stage(data: Data): number {
     const address = this.core.scratch.allocate(this.size);
@@ -189,8 +203,18 @@ export class Codec {
   }
 
   private writeElements(address: number, elements: Data[]): void {
+    const { core, stride } = this;
+    if (ArrayBuffer.isView(elements)) {
+      core.u8.set(new Uint8Array(elements.buffer), address);
+      return;
+    }
     for (let at = 0; at < elements.length; at++) {
-      this.children[0].write(address + at * this.stride, elements[at]);
+      this.children[0].write(address + at * stride, elements[at]);
+    }
+    // Defaults that are one element fill the array by doubling.
+    for (let done = elements.length; done < this.node.length; done *= 2) {
+      const count = Math.min(done, this.node.length - done);
+      core.u8.copyWithin(address + done * stride, address, address + count * stride);
     }
   }
 
@@ -254,9 +278,11 @@ export class Codec {
   }
 
   private readElements(address: number, size: number, frozen: boolean): unknown {
-    const elements = [];
-    for (let at = address; at < address + size; at += this.stride) {
-      elements.push(this.children[0].read(at, frozen));
+    const { children, stride } = this;
+    // Growing to millions of elements would copy them many times.
+    const elements = new Array<unknown>(size / stride);
+    for (let at = 0; at < elements.length; at++) {
+      elements[at] = children[0].read(address + at * stride, frozen);
     }
     return frozen ? Object.freeze(elements) : elements;
   }

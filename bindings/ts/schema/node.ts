@@ -1,7 +1,13 @@
 // A schema as the wrapper keeps it: a tree that belongs to no world.
 import { checkName, isOrdinary } from '../core/arguments.js';
 import { describe, EcsError } from '../core/errors.js';
-import { KIND_RECORD, KIND_TAG, MAX_DEPTH, MAX_VALUE_SIZE } from '../generated/exports.js';
+import {
+  KIND_ARRAY,
+  KIND_RECORD,
+  KIND_TAG,
+  MAX_DEPTH,
+  MAX_VALUE_SIZE,
+} from '../generated/exports.js';
 import { isNumeric } from './numbers.js';
 import type { Check } from './small/checker.js';
 import type { Packer } from './small/packer.js';
@@ -9,7 +15,8 @@ import { SMALL_RECORD } from './small/pool.js';
 
 /**
  * A checked value in positional form, which belongs to no world either: a record is the array of
- * its fields, a bool or an enum is a number, and a map is its keys and values in turn.
+ * its fields, a bool or an enum is a number, and a map is its keys and values in turn. Many numbers
+ * may be a typed array of their own kind, and the defaults of a long array of them are one element.
  */
 export type Data = unknown;
 
@@ -52,6 +59,11 @@ export class TypeNode {
     const { kind, names, children } = this;
     if (kind !== KIND_RECORD || names.length === 0 || names.length > SMALL_RECORD) return false;
     return children.every((child) => isNumeric(child.kind)) && !names.includes('__proto__');
+  }
+
+  /** Whether this is a number, or an array of them at any depth. */
+  get isAllNumbers(): boolean {
+    return this.kind === KIND_ARRAY ? this.children[0].isAllNumbers : isNumeric(this.kind);
   }
 
   /** Adds a child, unless a walk over the result would exhaust the stack or the memory. */

@@ -3,7 +3,7 @@ import { isObject, isOrdinary } from '../core/arguments.js';
 import { describe, EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type { Data, TypeNode } from './node.js';
-import { takes } from './numbers.js';
+import { ARRAY_TYPES, isNumeric, LEAST_BULK, takes } from './numbers.js';
 import { checkPart, checkPatch } from './small/checks.js';
 
 /** What a missing field means. */
@@ -96,13 +96,21 @@ function elements(node: TypeNode, value: unknown, mode: Mode): Data {
   if (node.kind === abi.KIND_ARRAY && items.length !== node.length) {
     throw new Misfit(`must have ${node.length} elements, not ${items.length}.`);
   }
-  const data: Data[] = [];
+  const child = node.children[0];
+  const { length } = items;
+  const Type = length >= LEAST_BULK && isNumeric(child.kind) ? ARRAY_TYPES[child.kind] : undefined;
+  if (Type !== undefined && items instanceof Type) return new Type(items);
+  // A typed array would round the f32s in a part's `value`, so it is only for what must be compact.
+  const data: Record<number, Data> =
+    Type && node.length > abi.MAX_VALUE_SIZE ? new Type(length) : [];
+  let at = 0;
   try {
-    while (data.length < items.length) {
-      data.push(convert(node.children[0], items[data.length], mode));
+    for (; at < length; at++) {
+      const item = items[at];
+      data[at] = takes(child, item) ? item : convert(child, item, mode);
     }
   } catch (error) {
-    throw within(error, `[${data.length}]`);
+    throw within(error, `[${at}]`);
   }
   return data;
 }
@@ -249,8 +257,11 @@ export function denormalize(node: TypeNode, data: Data): unknown {
     case abi.KIND_JSON:
       return fromJson(data);
     case abi.KIND_ARRAY:
-    case abi.KIND_LIST:
-      return (data as Data[]).map(restoreElement);
+    case abi.KIND_LIST: {
+      const items = data as Data[];
+      const length = node.length || items.length;
+      return Array.from({ length }, (_, at) => restoreElement(items[at % items.length]));
+    }
     case abi.KIND_MAP:
       return fromEntries(data as Data[], restoreElement);
     case abi.KIND_RECORD:

@@ -9,6 +9,36 @@ export interface NumberType {
   readonly most: number;
 }
 
+/** The constructor of a typed array. */
+export interface ArrayType {
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): NumberArray;
+  new (source: number | NumberArray): NumberArray;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** Any typed array of numbers. */
+export interface NumberArray {
+  [index: number]: number;
+  readonly length: number;
+}
+
+/** The typed array for each kind of scalar that has one. */
+export const ARRAY_TYPES: Record<number, ArrayType | undefined> = {
+  [abi.KIND_F32]: Float32Array,
+  [abi.KIND_F64]: Float64Array,
+  [abi.KIND_I8]: Int8Array,
+  [abi.KIND_U8]: Uint8Array,
+  [abi.KIND_I16]: Int16Array,
+  [abi.KIND_U16]: Uint16Array,
+  [abi.KIND_I32]: Int32Array,
+  [abi.KIND_U32]: Uint32Array,
+  [abi.KIND_BOOL]: Uint8Array,
+  [abi.KIND_ENTITY]: Float64Array,
+};
+
+/** Fewer numbers than this are copied more quickly one at a time. */
+export const LEAST_BULK = 64;
+
 /** Whether a kind is a float or an integer. */
 export function isNumeric(kind: number): boolean {
   return kind >= abi.KIND_F32 && kind <= abi.KIND_U32;

@@ -1,6 +1,7 @@
 // Where each field of a component lies in a table's columns.
 import * as abi from '../generated/exports.js';
 import type { Codec } from './codec.js';
+import { ARRAY_TYPES, type ArrayType } from './numbers.js';
 import type { Binding } from './registry.js';
 
 /** A field, or an element of an array. */
@@ -20,31 +21,6 @@ export interface Place {
   readonly interleaved: boolean;
 }
 
-/** The constructor of a typed array. */
-export interface ArrayType {
-  new (buffer: ArrayBuffer, byteOffset: number, length: number): NumberArray;
-  readonly BYTES_PER_ELEMENT: number;
-}
-
-/** Any typed array of numbers. */
-export interface NumberArray {
-  [index: number]: number;
-  readonly length: number;
-}
-
-const ARRAY_TYPES: Record<number, ArrayType | undefined> = {
-  [abi.KIND_F32]: Float32Array,
-  [abi.KIND_F64]: Float64Array,
-  [abi.KIND_I8]: Int8Array,
-  [abi.KIND_U8]: Uint8Array,
-  [abi.KIND_I16]: Int16Array,
-  [abi.KIND_U16]: Uint16Array,
-  [abi.KIND_I32]: Int32Array,
-  [abi.KIND_U32]: Uint32Array,
-  [abi.KIND_BOOL]: Uint8Array,
-  [abi.KIND_ENTITY]: Float64Array,
-};
-
 /** The typed array that shows a scalar, or an array of them; undefined for any other type. */
 export function arrayTypeOf(codec: Codec): ArrayType | undefined {
   if (codec.kind === abi.KIND_ARRAY) return arrayTypeOf(codec.children[0]);
@@ -52,7 +28,8 @@ export function arrayTypeOf(codec: Codec): ArrayType | undefined {
   return ARRAY_TYPES[codec.kind];
 }
 
-function leafCount(codec: Codec): number {
+/** How many columns a type has. */
+export function leafCount(codec: Codec): number {
   if (codec.kind !== abi.KIND_RECORD) return 1;
   return codec.children.reduce((count, child) => count + leafCount(child), 0);
 }

@@ -16,7 +16,7 @@ export interface Binding {
   readonly bareHead: number;
   readonly valueHead: number;
   readonly removalHead: number;
-  /** The bytes that a part with a value takes there. */
+  /** The bytes that a part with a value takes there. That of a large component has no value. */
   readonly valuedSize: number;
 }
 
@@ -109,7 +109,7 @@ export class Registry {
         bareHead: core.exports.part_head_of(id, abi.MODE_BARE),
         valueHead: core.exports.part_head_of(id, abi.MODE_VALUE),
         removalHead: core.exports.part_head_of(id, abi.MODE_REMOVE),
-        valuedSize: abi.COMMAND_PART_VALUE + ((codec.size + 7) & ~7),
+        valuedSize: abi.COMMAND_PART_VALUE + (codec.isLarge ? 0 : (codec.size + 7) & ~7),
       };
       if (id >= BUILT_INS.length) {
         this.byName.clear();

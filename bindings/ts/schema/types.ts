@@ -20,6 +20,7 @@ import type {
 } from './inference.js';
 import { type Data, nodeOf, nodes, TypeNode } from './node.js';
 import { Mode, normalize } from './normalize.js';
+import { LEAST_BULK } from './numbers.js';
 
 /**
  * The forms of a type whose value has no parts.
@@ -158,14 +159,17 @@ export const t = Object.freeze({
     return publish(node);
   },
 
-  /** Exactly `length` elements, interleaved in one column. */
+  /** Exactly `length` elements, interleaved in one column. In a resource, millions of numbers fit. */
   array<S extends Schema>(element: S, length: number): Type<ArrayForms<S>> {
     const child = nodeOf(element, 'The element of t.array');
     checkInteger('The length of t.array', length, 1);
-    if (length > abi.MAX_VALUE_SIZE) {
-      throw new EcsError('ECS_LIMIT', `An array of ${length} is too long. Use t.list.`);
+    const most = child.isAllNumbers ? abi.MAX_ARRAY_LENGTH : abi.MAX_VALUE_SIZE;
+    if (length > most) {
+      const message = `An array of ${length} is too long: the most is ${most}. Split it, or use t.list.`;
+      throw new EcsError('ECS_LIMIT', message);
     }
-    const node = new TypeNode(abi.KIND_ARRAY, new Array<Data>(length).fill(child.initial));
+    const count = child.isAllNumbers && length >= LEAST_BULK ? 1 : length;
+    const node = new TypeNode(abi.KIND_ARRAY, new Array<Data>(count).fill(child.initial));
     node.adopt(child);
     node.length = length;
     node.defaulted = child.defaulted;

@@ -59,7 +59,8 @@ export function stagePart(
   part: unknown,
   bundle?: readonly unknown[],
 ): void {
-  const { id, codec } = bindingOfPart(state, part, bundle);
+  const { id, codec, definition } = bindingOfPart(state, part, bundle);
+  codec.checkSmall(definition.name);
   writePart(state.core, address, id, part instanceof Part ? codec.stage(part.data) : 0, false);
 }
 
@@ -69,12 +70,5 @@ export function stageParts(state: WorldState, parts: readonly unknown[]): number
   for (let at = 0; at < parts.length; at++) {
     stagePart(state, address + at * abi.PART_SIZE, parts[at], parts);
   }
-  return address;
-}
-
-/** Stages the one part that takes a component away. */
-export function stageRemoval(core: Core, component: number): number {
-  const address = core.scratch.allocate(abi.PART_SIZE);
-  writePart(core, address, component, 0, true);
   return address;
 }

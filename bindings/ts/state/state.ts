@@ -4,6 +4,7 @@ import { Chore } from '../core/scratch.js';
 import { encodeText, mostBytes } from '../core/text.js';
 import { describe, EcsError } from '../core/errors.js';
 import type { Link } from './link.js';
+import type { ResourceLoan } from './loan.js';
 import type { CodecHost } from '../schema/codec.js';
 import { FrozenCopies } from '../schema/frozen.js';
 import { HostObjects } from '../schema/objects.js';
@@ -31,6 +32,8 @@ export class WorldState implements CodecHost {
   readonly subscriptions: Subscriptions;
   /** Those of the kernels that are in use. */
   readonly links = new Set<Link>();
+  /** The resources that are lent, by component. */
+  readonly loans = new Map<number, ResourceLoan>();
 
   readonly resolve: Resolver = (reference) => this.registry.resolve(reference);
 

@@ -10,12 +10,16 @@ import type { Binding } from '../schema/registry.js';
 import { bindingOfPart, flatten } from './parts.js';
 import type { WorldState } from './state.js';
 
+function putData(part: number, { codec, valuedSize }: Binding, data: Data): void {
+  if (valuedSize > abi.COMMAND_PART_VALUE) codec.writeWhole(part + abi.COMMAND_PART_VALUE, data);
+}
+
 /** Writes a part with normalized data, and returns the offset after it. */
 export function putValue(core: Core, offset: number, binding: Binding, data: Data): number {
   const end = offset + binding.valuedSize;
   const part = core.scratch.streamOf(end) + offset;
   core.i32[part >> 2] = binding.valueHead;
-  binding.codec.writeWhole(part + abi.COMMAND_PART_VALUE, data);
+  putData(part, binding, data);
   return end;
 }
 
@@ -46,7 +50,7 @@ export function putCommand(
 /** Writes the value of a command's only part, and returns the head that goes with it. */
 export function putOnlyValue(core: Core, binding: Binding, data: Data): number {
   const command = core.scratch.streamOf(abi.COMMAND_PARTS + binding.valuedSize);
-  binding.codec.writeWhole(command + abi.COMMAND_PARTS + abi.COMMAND_PART_VALUE, data);
+  putData(command + abi.COMMAND_PARTS, binding, data);
   return binding.valueHead;
 }
 

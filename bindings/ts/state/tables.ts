@@ -1,7 +1,7 @@
 // Typed arrays over tables, kept true while the memory grows or the world moves.
 import type { Core, MemoryListener } from '../core/core.js';
 import * as abi from '../generated/exports.js';
-import type { ArrayType, NumberArray } from '../schema/place.js';
+import type { ArrayType, NumberArray } from '../schema/numbers.js';
 
 /** A walk that is under way. */
 export interface ActiveWalk {
@@ -110,10 +110,13 @@ export class Tables implements MemoryListener {
     to.set(from.subarray(address, address + size), address);
   }
 
-  /** Takes back every lent table. No user code may hold columns any more. */
-  endLoans(): void {
+  /** Takes a pin off the memory. After the last, no user code holds the columns of a lent table. */
+  unpin(): void {
+    if (--this.core.pins === 0 && this.loans.size > 0) this.endLoans();
+  }
+
+  private endLoans(): void {
     const { core } = this;
-    if (this.loans.size === 0) return;
     for (const [id, { table }] of this.loans) {
       const count = core.word(table + abi.TABLE_COUNT);
       for (let at = 0; at < core.word(table + abi.TABLE_COLUMN_COUNT); at++) {

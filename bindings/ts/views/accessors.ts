@@ -1,6 +1,6 @@
 // The getters and setters that cursors use for numbers.
 import * as abi from '../generated/exports.js';
-import type { NumberArray } from '../schema/place.js';
+import type { NumberArray } from '../schema/numbers.js';
 
 /** The column that a cursor field reads now. */
 export class Lane {

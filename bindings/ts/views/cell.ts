@@ -18,7 +18,7 @@ export function refuseWrite({ binding }: DataBinding, place: Place): EcsError {
   const component = binding.definition.name;
   return new EcsError(
     'ECS_UNDECLARED',
-    `${place.path} cannot be written through read(). Put "${component}" itself in the view.`,
+    `${place.path} cannot be written through read(). Ask for "${component}" itself.`,
     { component, path: place.path },
   );
 }

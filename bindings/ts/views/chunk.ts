@@ -1,16 +1,11 @@
 // What a walk hands out for one table: its columns as typed arrays.
-import { describe, EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
+import type { NumberArray } from '../schema/numbers.js';
 import type { WorldState } from '../state/state.js';
 import { type DataBinding, readCell, writeCell } from './cell.js';
+import { columnsOf, valueColumn } from './columns.js';
 import type { LaneSource } from './cursor.js';
-import {
-  arrayTypeOf,
-  childPlaces,
-  type NumberArray,
-  type Place,
-  rootPlaces,
-} from '../schema/place.js';
+import { arrayTypeOf, type Place, rootPlaces } from '../schema/place.js';
 
 /** One table of a view. */
 export interface Chunk {
@@ -59,47 +54,23 @@ export class TableView {
   /** Fills in `columns`. */
   makeColumns(): unknown[] {
     this.columns = this.terms.map(({ binding }, term) =>
-      this.holdings[term] === 0 ? undefined : this.record(term, rootPlaces(binding)),
+      this.holdings[term] === 0
+        ? undefined
+        : columnsOf(rootPlaces(binding), (place) => this.column(term, place)),
     );
     return this.columns;
   }
 
-  private record(term: number, places: readonly Place[]): object {
-    const columns = places.map((place) => [place.name, this.column(term, place)] as const);
-    // Later walks get the same object, so `p.x = 0` for `p.x[i] = 0` must not replace the column.
-    return Object.freeze(Object.fromEntries(columns));
-  }
-
   private column(term: number, place: Place): object {
-    if (place.codec.kind === abi.KIND_RECORD) return this.record(term, childPlaces(place));
     const Type = arrayTypeOf(place.codec);
-    if (Type === undefined) return this.valueColumn(this.terms[term], place);
-    return this.array({ term, leaf: place.leaf, stride: place.stride, Type });
-  }
-
-  /** Strings, lists and the like are indexed as a column is, and converted on each access. */
-  private valueColumn(term: DataBinding, place: Place): object {
-    const { state, chunk, entities } = this;
-    const rowOf = (key: string | symbol) => {
-      const row = typeof key === 'string' && /^\d+$/.test(key) ? Number(key) : Infinity;
-      return row < chunk.count ? row : undefined;
-    };
-    return new Proxy([], {
-      has: (array, key) => rowOf(key) !== undefined || key in array,
-      get: (array, key): unknown => {
-        const row = rowOf(key);
-        if (row !== undefined) return readCell(state, term, place, entities[row]);
-        return key === 'length' ? chunk.count : Reflect.get(array, key);
-      },
-      set: (_, key, value) => {
-        const row = rowOf(key);
-        if (row === undefined) {
-          const message = `${place.path} has no row ${describe(key)}. Stay below chunk.count.`;
-          throw new EcsError('ECS_SHAPE', message);
-        }
-        writeCell(state, term, place, entities[row], value);
-        return true;
-      },
+    if (Type !== undefined)
+      return this.array({ term, leaf: place.leaf, stride: place.stride, Type });
+    const { state, terms, entities } = this;
+    return valueColumn({
+      path: place.path,
+      rows: this.chunk,
+      read: (row) => readCell(state, terms[term], place, entities[row]),
+      write: (row, value) => writeCell(state, terms[term], place, entities[row], value),
     });
   }
 }

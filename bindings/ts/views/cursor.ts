@@ -11,13 +11,8 @@ import {
   refuseWrite,
   writeCell,
 } from './cell.js';
-import {
-  type ArrayType,
-  arrayTypeOf,
-  childPlaces,
-  type Place,
-  rootPlaces,
-} from '../schema/place.js';
+import type { ArrayType } from '../schema/numbers.js';
+import { arrayTypeOf, childPlaces, type Place, rootPlaces } from '../schema/place.js';
 
 /** Which typed array a lane needs from each table. */
 export interface LaneSource {

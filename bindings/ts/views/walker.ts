@@ -175,7 +175,7 @@ export class Walker {
 
   private unpin(walk: Walk): void {
     walk.pinnedTable = 0;
-    if (--this.core.pins === 0) this.state.tables.endLoans();
+    this.state.tables.unpin();
   }
 
   private eachChunk(walk: Walk, callback: Callback): void {

@@ -26,18 +26,20 @@ import type {
 import { Name } from '../schema/built-ins.js';
 import type { AnyComponent, Part } from '../schema/component.js';
 import type {
+  Columns,
   Entity,
   EntityRef,
   FieldAt,
   FieldPath,
   FrozenOf,
   InputOf,
+  ReadonlyColumns,
   ValueOf,
 } from '../schema/inference.js';
 import type { ComponentRef, Parts, SchemaNamed } from '../schema/names.js';
 import * as snapshots from '../features/snapshot.js';
 import type { Snapshot } from '../features/snapshot.js';
-import type { ViewTerm } from '../schema/terms.js';
+import type { DataTerm, ViewTerm } from '../schema/terms.js';
 import { type View, Views } from '../views/view.js';
 import { Commands, defer } from '../operations/commands.js';
 import * as entities from '../operations/entities.js';
@@ -49,7 +51,9 @@ import { first, query } from '../operations/query.js';
 import * as hierarchy from '../operations/hierarchy.js';
 import { Scheduler } from '../features/systems/scheduler.js';
 import { set } from '../operations/set.js';
-import * as singletons from '../operations/singletons.js';
+import * as events from '../operations/events.js';
+import * as resources from '../operations/resources.js';
+import { withResource } from '../features/with-resource.js';
 import { WorldState } from '../state/state.js';
 import type {
   FailedRun,
@@ -286,7 +290,7 @@ export class World<
 
   /** Sets a resource: the world's one value of a component, held by no entity. */
   setResource(part: Part | ComponentRef<Known>): void {
-    singletons.setResource(this.#state, part);
+    resources.setResource(this.#state, part);
   }
 
   /** Changes only the fields given of a resource. One that is not set is `ECS_MISSING`. */
@@ -294,43 +298,60 @@ export class World<
     component: Ref,
     fields: InputOf<SchemaNamed<Known, Ref>>,
   ): void {
-    singletons.patchResource(this.#state, component, fields);
+    resources.patchResource(this.#state, component, fields);
   }
 
   /** A frozen copy of a resource, if it is set. */
   resource<const Ref extends ComponentRef<Known>>(
     component: Ref,
   ): FrozenOf<SchemaNamed<Known, Ref>> | undefined {
-    return singletons.resource(this.#state, component, false) as never;
+    return resources.resource(this.#state, component, false) as never;
   }
 
   /** A frozen copy of a resource, or `ECS_MISSING`. */
   requireResource<const Ref extends ComponentRef<Known>>(
     component: Ref,
   ): FrozenOf<SchemaNamed<Known, Ref>> {
-    return singletons.resource(this.#state, component, true) as never;
+    return resources.resource(this.#state, component, true) as never;
+  }
+
+  /**
+   * Lends a resource's fields as typed arrays, with no copy, and returns what the callback does. The
+   * rules of a walk hold meanwhile. One that is not set is `ECS_MISSING`.
+   */
+  withResource<const Ref extends ComponentRef<Known>, Result>(
+    component: Ref,
+    callback: (columns: Columns<SchemaNamed<Known, Ref>>) => Result,
+  ): Result;
+  /** The same for `read(C)`, whose columns may only be read. */
+  withResource<Ref extends ComponentRef<Known>, Result>(
+    term: DataTerm<Ref, true, false>,
+    callback: (columns: ReadonlyColumns<SchemaNamed<Known, Ref>>) => Result,
+  ): Result;
+  withResource(component: unknown, callback: (columns: never) => unknown): unknown {
+    return withResource(this.#state, component, callback);
   }
 
   /** Removes a resource, and returns whether it was set. */
   removeResource(component: ComponentRef<Known>): boolean {
-    return singletons.removeResource(this.#state, component);
+    return resources.removeResource(this.#state, component);
   }
 
   /** The full names of the resources that are set, sorted. */
   resources(): string[] {
-    return singletons.resources(this.#state);
+    return resources.resources(this.#state);
   }
 
   /** Emits an event. One emitted between steps is delivered in the next. */
   emit(part: Part | ComponentRef<Known>): void {
-    singletons.emit(this.#state, part);
+    events.emit(this.#state, part);
   }
 
   /** Copies the events of the current or latest step, oldest first. */
   events<const Ref extends ComponentRef<Known>>(
     component: Ref,
   ): ValueOf<SchemaNamed<Known, Ref>>[] {
-    return singletons.events(this.#state, component) as never;
+    return events.events(this.#state, component) as never;
   }
 
   // Systems and time

@@ -1,9 +1,9 @@
 // Resolves the names of components in files, the other engine's names for the built-ins included.
 #include "document/decode/decoder.h"
 
-#include "base/copy.h"
 #include "base/unicode.h"
 #include "schema/heap.h"
+#include "schema/value.h"
 
 // A name's meaning is its component plus one, with or without the first of these; or the second.
 enum {
@@ -89,7 +89,9 @@ static stoa_status decode_foreign(stoa_decoder *decoder, const stoa_component_in
     return STOA_OK;
 }
 
-static stoa_status decode_component(stoa_decoder *decoder, const cJSON *node) {
+// Makes the component that a node names the current one. That is STOA_NO_COMPONENT if it is
+// unknown.
+static stoa_status enter_component(stoa_decoder *decoder, const cJSON *node) {
     stoa_ref name;
     STOA_TRY(stoa_document_intern_string(decoder->document, STOA_STRING, node->string, &name));
     uint32_t meaning = stoa_names_find(&decoder->meanings, name);
@@ -97,21 +99,26 @@ static stoa_status decode_component(stoa_decoder *decoder, const cJSON *node) {
         STOA_TRY(learn_meaning(decoder, name, &meaning));
     }
     if (meaning == MEANS_NOTHING) {
+        decoder->component = STOA_NO_COMPONENT;
         return STOA_OK;
     }
     decoder->component = (meaning & ~(uint32_t)MEANS_FOREIGN) - 1;
     decoder->component_name = node->string;
-    const stoa_component_info *info = stoa_component_of(decoder->schema, decoder->component);
-    STOA_TRY(stoa_versions_check(&decoder->versions, decoder->document, decoder->component,
-                                 decoder->options.migrated));
-    uint8_t *value = stoa_arena_take(&decoder->document->arena, info->layout->size);
+    decoder->is_foreign = meaning & MEANS_FOREIGN;
+    return stoa_versions_check(&decoder->versions, decoder->document, decoder->component,
+                               decoder->options.migrated);
+}
+
+// Adds the current component to the parts. `value` is its room, or NULL if there was none.
+static stoa_status decode_component(stoa_decoder *decoder, const cJSON *node, uint8_t *value) {
     if (!value) {
         return STOA_ERROR_LIMIT;
     }
-    stoa_copy_value(value, info->layout->defaults, info->layout->size);
+    const stoa_component_info *info = stoa_component_of(decoder->schema, decoder->component);
+    stoa_value_set_defaults(decoder->schema, info->layout, value);
     stoa_path path = {.node = node};
-    STOA_TRY(meaning & MEANS_FOREIGN ? decode_foreign(decoder, info, &path, value)
-                                     : stoa_decode_value(decoder, info->type, &path, value));
+    STOA_TRY(decoder->is_foreign ? decode_foreign(decoder, info, &path, value)
+                                 : stoa_decode_value(decoder, info->type, &path, value));
     uint32_t before = decoder->parts.count;
     STOA_TRY(
         stoa_part_list_put(decoder->schema->context, &decoder->parts, decoder->component, value));
@@ -132,7 +139,42 @@ stoa_status stoa_decode_components(stoa_decoder *decoder, stoa_span components) 
     cJSON *tree;
     STOA_TRY(stoa_tree_build(&decoder->document->arena, components.text, components.size, &tree));
     for (const cJSON *node = tree->child; node; node = node->next) {
-        STOA_TRY(decode_component(decoder, node));
+        STOA_TRY(enter_component(decoder, node));
+        if (decoder->component != STOA_NO_COMPONENT) {
+            STOA_TRY(stoa_components_check_small(decoder->schema, decoder->component));
+            uint32_t size = stoa_component_of(decoder->schema, decoder->component)->layout->size;
+            STOA_TRY(
+                decode_component(decoder, node, stoa_arena_take(&decoder->document->arena, size)));
+        }
+    }
+    return STOA_OK;
+}
+
+// A resource may be far too large to copy, so it is decoded where it will stay.
+stoa_status stoa_decode_resources(stoa_decoder *decoder, stoa_span resources, stoa_store *store,
+                                  stoa_resource_blocks *blocks) {
+    stoa_document_forget(decoder->document);
+    decoder->parts.count = 0;
+    if (resources.size == 0) {
+        return STOA_OK;
+    }
+    cJSON *tree;
+    STOA_TRY(stoa_tree_outline(&decoder->document->arena, resources, &tree));
+    for (const cJSON *node = tree->child; node; node = node->next) {
+        STOA_TRY(enter_component(decoder, node));
+        if (decoder->component == STOA_NO_COMPONENT) {
+            continue;
+        }
+        const stoa_type_info *layout = stoa_component_of(store->schema, decoder->component)->layout;
+        STOA_TRY(STOA_RESERVE(store->context, *blocks, 1));
+        uint8_t *block = stoa_resources_allocate(store, decoder->component);
+        stoa_status status = decode_component(decoder, node, block);
+        if (status != STOA_OK) {
+            stoa_release(store->context, block, layout->size);
+            return status;
+        }
+        stoa_values_retain(store->schema, layout, block, 1);
+        blocks->items[blocks->count++] = (stoa_resource_block){decoder->component, block};
     }
     return STOA_OK;
 }

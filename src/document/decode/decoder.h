@@ -21,6 +21,7 @@ typedef struct stoa_decoder {
     // The component being decoded, and its name in the file, for messages.
     stoa_component component;
     const char *component_name;
+    bool is_foreign; // that name is the other engine's
 } stoa_decoder;
 
 // `options` may be NULL.
@@ -29,6 +30,11 @@ void stoa_decoder_free(stoa_decoder *decoder);
 
 // Replaces `parts`, whose values last until the next call. Unknown components are only noted.
 stoa_status stoa_decode_components(stoa_decoder *decoder, stoa_span components);
+
+// Adds a prepared block to `blocks` for each known resource. They are the caller's, even on
+// failure.
+stoa_status stoa_decode_resources(stoa_decoder *decoder, stoa_span resources, stoa_store *store,
+                                  stoa_resource_blocks *blocks);
 
 // Fails with the names of all the unknown components, if there were any that may not be skipped.
 stoa_status stoa_decoder_check_known(stoa_decoder *decoder, const char *label);

@@ -6,11 +6,6 @@
 #include "storage/resources.h"
 #include "world/transaction.h"
 
-typedef struct resource {
-    stoa_component component;
-    uint8_t *block; // prepared, and not yet installed
-} resource;
-
 typedef struct load {
     stoa_world *world;
     stoa_bytes compact;
@@ -21,7 +16,7 @@ typedef struct load {
     stoa_template *new_rows; // as mere columns: their rows and values hold the world's own handles
     stoa_bytes edits;        // commands for the entities whose keys are in the world already
     stoa_part_list parts;    // room for those of one edit
-    STOA_ARRAY(resource) resources;
+    stoa_resource_blocks resources; // prepared, and not yet installed
 } load;
 
 static uint32_t slot_of_key(const stoa_store *store, stoa_ref key) {
@@ -100,21 +95,6 @@ static stoa_status decode_entity(load *work, uint32_t number) {
     return STOA_OK;
 }
 
-static stoa_status decode_resources(load *work) {
-    const stoa_part_list *parts = &work->decoder.parts;
-    STOA_TRY(stoa_decode_components(&work->decoder, work->save.members[STOA_KEY_RESOURCES]));
-    STOA_TRY(STOA_RESERVE(&work->world->context, work->resources, parts->count));
-    for (uint32_t at = 0; at < parts->count; at++) {
-        stoa_part part = parts->items[at];
-        uint8_t *block = stoa_resources_prepare(&work->world->store, part.component, part.value);
-        if (!block) {
-            return STOA_ERROR_LIMIT;
-        }
-        work->resources.items[work->resources.count++] = (resource){part.component, block};
-    }
-    return STOA_OK;
-}
-
 static stoa_status decode(load *work, const stoa_source *text) {
     stoa_document *save = &work->save;
     STOA_TRY(stoa_json_compact(&work->world->context, text, &work->compact));
@@ -125,7 +105,8 @@ static stoa_status decode(load *work, const stoa_source *text) {
     work->decoder.document = save;
     work->decoder.handles = work->handles;
     STOA_TRY(stoa_versions_read(&work->decoder.versions, save, save->members[STOA_KEY_VERSIONS]));
-    STOA_TRY(decode_resources(work));
+    STOA_TRY(stoa_decode_resources(&work->decoder, save->members[STOA_KEY_RESOURCES],
+                                   &work->world->store, &work->resources));
     for (uint32_t number = 1; number <= save->entities.count; number++) {
         STOA_TRY(decode_entity(work, number));
     }
@@ -184,7 +165,7 @@ static void commit(load *work) {
         stoa_insert_admit(world, group->target, group->rows->count);
     }
     for (uint32_t at = 0; at < work->resources.count; at++) {
-        resource prepared = work->resources.items[at];
+        stoa_resource_block prepared = work->resources.items[at];
         stoa_resources_install(&world->store, prepared.component, prepared.block);
     }
     work->resources.count = 0;
@@ -193,7 +174,7 @@ static void commit(load *work) {
 static void finish(load *work) {
     stoa_world *world = work->world;
     for (uint32_t at = 0; at < work->resources.count; at++) {
-        resource prepared = work->resources.items[at];
+        stoa_resource_block prepared = work->resources.items[at];
         stoa_resources_discard(&world->store, prepared.component, prepared.block);
     }
     STOA_FREE(&world->context, work->resources);

@@ -136,9 +136,17 @@ static stoa_status decode_items(stoa_decoder *decoder, const stoa_type_info *typ
                                 const stoa_path *path, uint8_t *items) {
     bool keyed = type->kind == STOA_KIND_MAP;
     const stoa_type_info *item = stoa_type_of(decoder->schema, keyed ? type->item : type->element);
-    for (stoa_path inner = {path, path->node->child, 0}; inner.node;
-         inner.node = inner.node->next) {
-        stoa_copy_value(items, item->defaults, item->size);
+    stoa_children children = {.parent = path->node};
+    for (stoa_path inner = {.outer = path};; inner.index++) {
+        STOA_TRY(stoa_tree_next(&decoder->document->arena, &children));
+        inner.node = children.current;
+        if (!inner.node) {
+            return STOA_OK;
+        }
+        // The elements of an array have their defaults already.
+        if (type->kind != STOA_KIND_ARRAY) {
+            stoa_copy_value(items, item->defaults, item->size);
+        }
         if (keyed) {
             STOA_TRY(stoa_document_intern_string(decoder->document, STOA_STRING, inner.node->string,
                                                  items));
@@ -146,9 +154,7 @@ static stoa_status decode_items(stoa_decoder *decoder, const stoa_type_info *typ
         uint32_t offset = keyed ? item->members[1].offset : 0;
         STOA_TRY(stoa_decode_value(decoder, type->element, &inner, items + offset));
         items += item->size;
-        inner.index++;
     }
-    return STOA_OK;
 }
 
 static stoa_status decode_collection(stoa_decoder *decoder, stoa_type type, const stoa_path *path,

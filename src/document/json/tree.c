@@ -1,6 +1,7 @@
 // Compiles cJSON with its functions private, its memory from an arena and our reader of numbers.
 #include "base/number.h"
 #include "document/json/arena.h"
+#include "document/json/span.h"
 #include "stoa/components.h"
 
 // Whatever cJSON includes must come before the macros below.
@@ -28,6 +29,11 @@
 
 // From here up, a double cannot hold every whole number.
 #define LEAST_LARGE 0x1p53
+
+enum {
+    // An outline builds any value with no more text than this.
+    LONGEST_BUILT = 4096
+};
 
 typedef struct builder {
     stoa_arena *arena;
@@ -86,8 +92,17 @@ static inline int compare_prefix(const char *left, const char *right, size_t siz
 #define strncmp compare_prefix
 #include <cJSON.c> // NOLINT(bugprone-suspicious-include)
 
+// An array that is still text keeps it in the members that an array has no use for.
+static stoa_span unbuilt_text(const cJSON *node) {
+    return (stoa_span){node->valuestring, node->type == cJSON_Array ? (uint32_t)node->valueint : 0};
+}
+
 uint32_t stoa_tree_length(const cJSON *node) {
     uint32_t length = 0;
+    stoa_span element;
+    for (stoa_span rest = unbuilt_text(node); stoa_span_next(&rest, &element);) {
+        length++;
+    }
     for (const cJSON *child = node->child; child; child = child->next) {
         length++;
     }
@@ -126,4 +141,64 @@ stoa_status stoa_tree_build(stoa_arena *arena, const char *text, size_t size, cJ
     }
     return STOA_FAIL(arena->context, STOA_ERROR_DOCUMENT,
                      "These bytes are not a compact document. Parse the text first.");
+}
+
+stoa_status stoa_tree_outline(stoa_arena *arena, stoa_span text, cJSON **tree) {
+    bool is_array = stoa_span_starts(text, '[');
+    if (text.size <= LONGEST_BUILT || !(is_array || stoa_span_starts(text, '{'))) {
+        return stoa_tree_build(arena, text.text, text.size, tree);
+    }
+    STOA_TRY(stoa_tree_build(arena, is_array ? "[]" : "{}", 2, tree));
+    if (is_array) {
+        (*tree)->valuestring = (char *)text.text;
+        (*tree)->valueint = (int)text.size;
+        return STOA_OK;
+    }
+    stoa_span key;
+    stoa_span value;
+    for (cJSON **link = &(*tree)->child; stoa_span_next_member(&text, &key, &value);
+         link = &(*link)->next) {
+        cJSON *name;
+        STOA_TRY(stoa_tree_build(arena, key.text, key.size, &name));
+        STOA_TRY(stoa_tree_outline(arena, value, link));
+        (*link)->string = name->valuestring;
+    }
+    return STOA_OK;
+}
+
+// A long array is nearly always of numbers, and those need no parser.
+static stoa_status build_element(stoa_arena *arena, stoa_span text, cJSON **node) {
+    bool is_number = text.text[0] >= '-' && text.text[0] <= '9';
+    double number = is_number ? stoa_number_read(text.text, text.size) : 0;
+    if (!is_number || number >= LEAST_LARGE) {
+        return stoa_tree_outline(arena, text, node);
+    }
+    *node = stoa_arena_take(arena, sizeof **node);
+    if (!*node) {
+        return STOA_ERROR_LIMIT;
+    }
+    **node = (cJSON){.type = cJSON_Number, .valuedouble = number};
+    return STOA_OK;
+}
+
+stoa_status stoa_tree_next(stoa_arena *arena, stoa_children *children) {
+    if (!children->current) {
+        children->rest = unbuilt_text(children->parent);
+    }
+    if (children->rest.size == 0) {
+        children->current = children->current ? children->current->next : children->parent->child;
+        return STOA_OK;
+    }
+    // A block that was added meanwhile is larger, and the later elements use that one.
+    if (children->current && children->before.latest == arena->latest) {
+        *arena = children->before;
+    }
+    children->before = *arena;
+    stoa_span element;
+    cJSON *node = NULL;
+    if (stoa_span_next(&children->rest, &element)) {
+        STOA_TRY(build_element(arena, element, &node));
+    }
+    children->current = node;
+    return STOA_OK;
 }

@@ -2,6 +2,7 @@
 #include "stoa/saves.h"
 
 #include "document/write/values.h"
+#include "schema/value.h"
 #include "stoa/documents.h"
 #include "storage/hierarchy.h"
 #include "storage/keys.h"
@@ -10,7 +11,7 @@
 
 enum {
     FORMAT_VERSION = 1,
-    // A piece ends with the entity that takes it past this size.
+    // A piece ends with the entity, or the part of a resource, that takes it past this size.
     PIECE_SIZE = 48 * 1024
 };
 
@@ -20,9 +21,16 @@ struct stoa_writer {
     stoa_printer printer;
     bool is_scene;
     uint32_t entities_written;
+    bool in_resources;
+    uint32_t components_passed;         // in the search for resources
+    uint32_t bytes_written;             // of the resource under way
     uint64_t size;                      // of the pieces so far
     uint8_t value[STOA_MAX_VALUE_SIZE]; // one component, gathered from its columns
 };
+
+static bool is_full(const stoa_printer *printer) {
+    return printer->status != STOA_OK || printer->text.count >= PIECE_SIZE;
+}
 
 static void print_text(stoa_writer *writer, const char *name, stoa_ref text) {
     if (text != 0) {
@@ -116,21 +124,77 @@ static void print_head(stoa_writer *writer) {
     stoa_print_open(printer, "entities", '[');
 }
 
-static void print_tail(stoa_writer *writer) {
-    const stoa_contents *contents = &writer->contents;
-    stoa_print_close(&writer->printer, ']');
-    if (!writer->is_scene) {
-        stoa_print_open(&writer->printer, "resources", '{');
-        for (uint32_t at = 0; at < contents->components.count; at++) {
-            stoa_component component = contents->components.items[at];
-            const uint8_t *value = stoa_resource_of(&contents->world->store, component);
-            if (value) {
-                print_component(writer, component, value);
-            }
-        }
-        stoa_print_close(&writer->printer, '}');
+// Prints what is left of the value at `start` in a resource, or returns false once the piece is
+// full. It stops only between two parts, so a value has been opened just if some of its bytes are
+// written.
+static bool print_rest(stoa_writer *writer, const stoa_type_info *type, const uint8_t *resource,
+                       uint32_t start) {
+    stoa_printer *printer = &writer->printer;
+    if (!stoa_type_is_large(type)) {
+        stoa_print_value(printer, &writer->contents, type->id, resource + start);
+        writer->bytes_written = start + type->size;
+        return true;
     }
-    stoa_print_close(&writer->printer, '}');
+    const stoa_schema *schema = &writer->contents.world->schema;
+    bool is_array = type->kind == STOA_KIND_ARRAY;
+    uint32_t part = 0;
+    if (writer->bytes_written <= start) {
+        stoa_print_open(printer, NULL, is_array ? '[' : '{');
+    } else if (is_array) {
+        part = (writer->bytes_written - start) / stoa_part_offset(type, 1);
+    }
+    for (; part < type->length; part++) {
+        const stoa_type_info *inner = stoa_part_type(schema, type, part);
+        uint32_t offset = start + stoa_part_offset(type, part);
+        if (offset + inner->size <= writer->bytes_written) {
+            continue;
+        }
+        if (part > 0 && is_full(printer)) {
+            return false;
+        }
+        if (!is_array && writer->bytes_written <= offset) {
+            stoa_print_key_of(printer, schema, type->members[part].name);
+        }
+        if (!print_rest(writer, inner, resource, offset)) {
+            return false;
+        }
+    }
+    stoa_print_close(printer, is_array ? ']' : '}');
+    writer->bytes_written = start + type->size;
+    return true;
+}
+
+static void print_next_resource(stoa_writer *writer) {
+    stoa_world *world = writer->contents.world;
+    stoa_component component = writer->contents.components.items[writer->components_passed];
+    const stoa_component_info *info = stoa_component_of(&world->schema, component);
+    const uint8_t *resource = stoa_resource_of(&world->store, component);
+    if (resource && writer->bytes_written == 0) {
+        stoa_print_key_of(&writer->printer, &world->schema, info->name_ref);
+    } else if (!resource && writer->bytes_written > 0) {
+        writer->printer.status =
+            STOA_FAIL(&world->context, STOA_ERROR_STATE,
+                      "\"%s\" was removed while it was being saved.", info->name);
+    }
+    if (!resource || print_rest(writer, info->layout, resource, 0)) {
+        writer->components_passed++;
+        writer->bytes_written = 0;
+    }
+}
+
+static void print_next_of_tail(stoa_writer *writer) {
+    stoa_printer *printer = &writer->printer;
+    if (!writer->in_resources) {
+        stoa_print_close(printer, ']');
+        writer->in_resources = true;
+        if (!writer->is_scene) {
+            stoa_print_open(printer, "resources", '{');
+        }
+    } else if (!writer->is_scene && writer->components_passed < writer->contents.components.count) {
+        print_next_resource(writer);
+    } else {
+        stoa_print_close(printer, '}');
+    }
 }
 
 static void destroy(stoa_world *world, void *object) {
@@ -205,11 +269,11 @@ stoa_status stoa_writer_next(stoa_world *world, stoa_writer *writer, stoa_list *
     if (writer->size == 0) {
         print_head(writer);
     }
-    while (printer->depth > 0 && printer->status == STOA_OK && printer->text.count < PIECE_SIZE) {
+    while (printer->depth > 0 && !is_full(printer)) {
         if (writer->entities_written < slots->count) {
             print_entity(writer, slots->items[writer->entities_written++]);
         } else {
-            print_tail(writer);
+            print_next_of_tail(writer);
         }
     }
     world->context.overdraft--;

@@ -8,7 +8,11 @@
 #include "world.h"
 
 #define STOA_MAX_COMPONENTS 4096U
+// The most bytes in the value of an entity or an event, and in an item of a list or a map.
 #define STOA_MAX_VALUE_SIZE 65536U
+// The most in any type. A component between the two sizes can only be a resource.
+#define STOA_MAX_RESOURCE_SIZE 536870912U
+#define STOA_MAX_ARRAY_LENGTH 67108864U
 // How deeply types, JSON values and documents may nest.
 #define STOA_MAX_DEPTH 512U
 
@@ -55,7 +59,8 @@ stoa_status stoa_type_enum(stoa_world *world, const char *const *names, uint32_t
 stoa_status stoa_type_record(stoa_world *world, const stoa_field *fields, uint32_t count,
                              stoa_type *type);
 
-// `length` elements, kept together in one column.
+// `length` elements, kept together in one column. Only an array of numbers, or of such arrays, may
+// pass STOA_MAX_VALUE_SIZE.
 stoa_status stoa_type_array(stoa_world *world, stoa_type element, uint32_t length, stoa_type *type);
 
 // Any number of elements, behind a stoa_ref.

@@ -114,11 +114,29 @@ const stoa_clock *stoa_clock_of(const stoa_world *world);
 // this one, oldest first, as rows of one cell. Fails once after writes were dropped.
 stoa_status stoa_since(stoa_world *world, stoa_component component, stoa_list *rows);
 
-// Sets a singleton, or removes it if the part says so.
+// Sets a singleton, or removes it if the part says so. One that is set is overwritten in place.
 stoa_status stoa_set_resource(stoa_world *world, const stoa_part *part);
 
 // The packed value, valid until the resource changes, or NULL.
 stoa_status stoa_resource(stoa_world *world, stoa_component component, const void **value);
+
+// The same, but one that is not set is STOA_ERROR_MISSING. With STOA_ACCESS_WRITE, anything in the
+// value but its refs may be written until the next call.
+stoa_status stoa_require_resource(stoa_world *world, stoa_component component, stoa_access access,
+                                  void **value);
+
+// Overwrites one leaf of a resource with its packed value, refs included.
+stoa_status stoa_store_resource_leaf(stoa_world *world, stoa_component component, uint32_t leaf,
+                                     const void *value);
+
+// As stoa_require_resource(), but the value lasts until stoa_return_resource(), and the rules of a
+// walk hold meanwhile. If the resource is removed the value stays usable, and setting it again
+// fills the same one. Loans nest.
+stoa_status stoa_lend_resource(stoa_world *world, stoa_component component, stoa_access access,
+                               void **value);
+
+// Ends the latest loan, and fails as stoa_walk_end() may.
+stoa_status stoa_return_resource(stoa_world *world);
 
 // The components that are set as resources.
 stoa_status stoa_resources(stoa_world *world, stoa_list *components);

@@ -14,6 +14,7 @@ function raise() {
 /** Each has the world call `action` in one way. */
 const CALLERS = {
   chunks: ({ View }, action) => View.chunks(action),
+  withResource: ({ World }, action) => World.withResource(Position, action),
   onEnter({ World, View }, action) {
     View.onEnter(action);
     World.spawnBatch(2, Position);

@@ -86,6 +86,7 @@ export const CALLS = {
     patchResource: () => [Position, or({ x: float }, 'blank')],
     resource: componentOnly,
     requireResource: componentOnly,
+    withResource: () => [Position, callback],
     removeResource: componentOnly,
     emit: componentOnly,
     events: componentOnly,

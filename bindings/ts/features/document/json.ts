@@ -28,7 +28,9 @@ export function stringify(value: unknown, label: string, space = '', depth = 0):
     );
   }
   const inner = (item: unknown) => stringify(item, label, space, depth + 1);
-  if (Array.isArray(value)) return `[${Array.from(value, inner).join(`,${space}`)}]`;
+  if (Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value)) {
+    return `[${Array.from(value as ArrayLike<unknown>, inner).join(`,${space}`)}]`;
+  }
   if (tagOf(value) !== 'Object') {
     const found = typeof value === 'object' ? `a ${tagOf(value)}` : describe(value);
     throw new EcsError('ECS_SHAPE', `${label} holds ${found}, which is not JSON. Use plain data.`);

@@ -51,6 +51,7 @@ function writeValue(part: Part, map: EntityMap): Json {
   const { name, node } = part.definition;
   const written = sharedCore.use((core) => {
     const codec = codecOf(core, node);
+    codec.checkSmall(name);
     const value = codec.stage(mapEntities(node, part.data, map));
     core.checked.write_value(codec.type, value, core.result);
     return valueOf({ label: name, bytes: listedBytes(core) }) as Json;

@@ -4,6 +4,7 @@
 // the last. An index of the base's blocks finds it again after something has grown or shrunk.
 #include "base/hash.h"
 #include "snapshot/state.h"
+#include "storage/resources.h"
 
 #include <string.h>
 
@@ -19,6 +20,14 @@ enum {
 // gigabytes.
 enum {
     MOST_GROWTH = 4
+};
+
+// Each search of the index misses the cache, which for a grid that has all changed takes many
+// seconds. So with this many bytes in large resources, only one block's worth of places in each
+// period is sought.
+enum {
+    SPARSE_FROM = 1 << 22,
+    SPARSE_PERIOD = 1024
 };
 
 typedef struct span {
@@ -81,14 +90,16 @@ static stoa_status index_blocks(stoa_context *context, span base, stoa_index *bl
     return STOA_OK;
 }
 
-static void put_pieces(stoa_wire_writer *writer, span base, const stoa_index *blocks, span target) {
+static void put_pieces(stoa_wire_writer *writer, span base, const stoa_index *blocks, span target,
+                       uint32_t period) {
     uint32_t written = 0; // of the target
     uint32_t copied = 0;  // the end of the latest run in the base
     uint64_t total_copied = 0;
     for (uint32_t at = 0; at <= target.size;) {
         uint32_t from = copied + (at - written);
         uint32_t length = run_length(base, from, target, at);
-        if (length < BLOCK_SIZE && at + BLOCK_SIZE <= target.size) {
+        if (length < BLOCK_SIZE && (at & (period - 1)) < BLOCK_SIZE &&
+            at + BLOCK_SIZE <= target.size) {
             uint32_t found = stoa_index_find(blocks, block_key(target.bytes + at)) - 1;
             uint32_t found_length = run_length(base, found, target, at);
             if (found_length >= BLOCK_SIZE) {
@@ -116,6 +127,15 @@ static void put_pieces(stoa_wire_writer *writer, span base, const stoa_index *bl
     }
 }
 
+static uint32_t search_period(const stoa_store *store) {
+    uint64_t size = 0;
+    for (stoa_component component = 0; component < store->resources.count; component++) {
+        const stoa_type_info *layout = stoa_component_of(store->schema, component)->layout;
+        size += stoa_resource_of(store, component) && stoa_type_is_large(layout) ? layout->size : 0;
+    }
+    return size >= SPARSE_FROM ? SPARSE_PERIOD : BLOCK_SIZE;
+}
+
 static stoa_status write_diff(stoa_world *world, span base, span target) {
     stoa_index blocks = {0};
     stoa_wire_writer writer = stoa_wire_start(&world->schema, &world->list);
@@ -123,13 +143,20 @@ static stoa_status write_diff(stoa_world *world, span base, span target) {
         writer.status = index_blocks(&world->context, base, &blocks);
     }
     if (writer.status == STOA_OK) {
-        put_pieces(&writer, base, &blocks, target);
+        put_pieces(&writer, base, &blocks, target, search_period(&world->store));
     }
     stoa_index_free(&world->context, &blocks);
     stoa_wire_finish(&writer, STOA_WIRE_DIFF, base.size, stoa_hash(0, base.bytes, base.size));
     STOA_TRY(writer.status);
     stoa_seal(world->list.items, world->list.count);
     return STOA_OK;
+}
+
+// The list may keep the room of a whole snapshot, and a large world has no memory for one more.
+static stoa_bytes take_list(stoa_world *world) {
+    stoa_bytes list = world->list;
+    world->list = (stoa_bytes){0};
+    return list;
 }
 
 // Writes the world's image without its objects, which never travel in a diff.
@@ -147,7 +174,7 @@ stoa_status stoa_diff(stoa_world *world, const stoa_image *base, stoa_list *diff
     if (!stoa_wire_expect(&reader, header.state_size <= (size_t)(reader.end - reader.next))) {
         return reader.status;
     }
-    stoa_bytes target = {0};
+    stoa_bytes target = take_list(world);
     world->context.overdraft++;
     stoa_status status = write_own_image(world, &target);
     if (status == STOA_OK) {
@@ -191,13 +218,15 @@ static stoa_status rebuild(stoa_world *world, stoa_list diff, stoa_bytes *own, s
                          "The world is not in the state that the diff was made from. Restore that "
                          "snapshot first, or send a whole one.");
     }
+    // That is nearly always enough, and doubling a large image could exhaust the memory.
+    STOA_TRY(STOA_RESERVE(&world->context, *target, (uint64_t)own->count + diff.count));
     get_pieces(&reader, base, target);
     return reader.status;
 }
 
 stoa_status stoa_apply_diff(stoa_world *world, const void *diff, uint32_t size) {
     STOA_TRY(stoa_state_allow(world, "applyDiff", true));
-    stoa_bytes own = {0};
+    stoa_bytes own = diff == world->list.items ? (stoa_bytes){0} : take_list(world);
     stoa_bytes target = {0};
     world->context.overdraft++;
     stoa_status status = rebuild(world, (stoa_list){diff, size}, &own, &target);

@@ -10,6 +10,16 @@
 
 #include <math.h>
 
+enum {
+    // Each step of a hash waits for the one before, so this many rows take theirs side by side.
+    ROWS_AT_ONCE = 128,
+    // And so do this many vectors of a large array.
+    VECTORS_AT_ONCE = 4
+};
+
+typedef float f32_vector __attribute__((vector_size(16)));
+typedef double f64_vector __attribute__((vector_size(16)));
+
 // Keeps facts of different kinds apart.
 typedef enum fact {
     FACT_SLOT = 1,
@@ -18,11 +28,11 @@ typedef enum fact {
     FACT_PROGRESS
 } fact;
 
-static uint64_t join(uint64_t hash, uint64_t word) {
+static STOA_INLINE uint64_t join(uint64_t hash, uint64_t word) {
     return stoa_mix(hash + STOA_GOLDEN_GAMMA) ^ word;
 }
 
-static uint64_t bits_of(double number) {
+static STOA_INLINE uint64_t bits_of(double number) {
     uint64_t bits = UINT64_MAX;
     if (!isnan(number)) {
         memcpy(&bits, &number, sizeof bits);
@@ -60,8 +70,47 @@ static uint64_t scalar_bits(const stoa_store *store, const stoa_type_info *type,
     return type->kind == STOA_KIND_BOOL ? bits != 0 : bits;
 }
 
+// Sixteen bytes of numbers, with every bit of each NaN set.
+static STOA_INLINE stoa_vector load_numbers(stoa_kind kind, const uint8_t *numbers) {
+    stoa_vector words;
+    memcpy(&words, numbers, sizeof words);
+    if (kind == STOA_KIND_F32) {
+        f32_vector floats = (f32_vector)words;
+        words |= (stoa_vector)(floats != floats); // NOLINT(misc-redundant-expression)
+    } else if (kind == STOA_KIND_F64) {
+        f64_vector floats = (f64_vector)words;
+        words |= (stoa_vector)(floats != floats); // NOLINT(misc-redundant-expression)
+    }
+    return words;
+}
+
+// Rounds of xxHash32, since vectors multiply 64 bits slowly. The sum of a lane's states gives it 32
+// bits more. Small arrays must keep their chain of joins, which is many times slower.
+static STOA_APART uint64_t hash_large_array(uint64_t hash, stoa_kind kind, const uint8_t *numbers,
+                                            uint32_t size) {
+    stoa_vector lanes[VECTORS_AT_ONCE] = {0};
+    stoa_vector sums[VECTORS_AT_ONCE] = {0};
+    uint8_t tail[sizeof lanes] = {0};
+    uint32_t whole = size - size % sizeof tail;
+    memcpy(tail, numbers + whole, size - whole);
+    for (uint32_t at = 0; at <= whole; at += sizeof tail) {
+        const uint8_t *next = at < whole ? numbers + at : tail;
+#pragma GCC unroll 4
+        for (uint32_t index = 0; index < VECTORS_AT_ONCE; index++, next += sizeof(stoa_vector)) {
+            stoa_vector lane = lanes[index] + load_numbers(kind, next) * 0x85EBCA77U;
+            lanes[index] = (lane << 13 | lane >> 19) * 0x9E3779B1U;
+            sums[index] += lanes[index];
+        }
+    }
+    return stoa_hash(stoa_hash(hash, lanes, sizeof lanes), sums, sizeof sums);
+}
+
 static uint64_t hash_value(const stoa_store *store, uint64_t hash, const stoa_type_info *type,
                            const uint8_t *value) {
+    if (type->kind == STOA_KIND_ARRAY && stoa_type_is_large(type)) {
+        return hash_large_array(hash, stoa_innermost_type(store->schema, type)->kind, value,
+                                type->size);
+    }
     if (stoa_type_has_parts(type)) {
         for (uint32_t part = 0; part < type->length; part++) {
             hash = hash_value(store, hash, stoa_part_type(store->schema, type, part),
@@ -76,25 +125,92 @@ static uint64_t hash_value(const stoa_store *store, uint64_t hash, const stoa_ty
                           : join(hash, scalar_bits(store, type, value));
 }
 
-static uint64_t sum_of_table(const stoa_store *store, const stoa_table *table) {
+// One value from each of some rows, and the hash so far of each row.
+typedef struct batch {
+    uint64_t *hashes;
+    uint32_t count;
+    uint32_t stride; // from one row's value to the next
+} batch;
+
+// `kind` and `size` are constants, so that each use is a loop with no test.
+static STOA_INLINE void join_numbers(batch rows, stoa_kind kind, uint32_t size,
+                                     const uint8_t *value) {
+    const stoa_type_info type = {.kind = kind};
+#pragma GCC unroll 4
+    for (uint32_t row = 0; row < rows.count; row++) {
+        uint64_t bits = 0;
+        if (kind == STOA_KIND_F32 || kind == STOA_KIND_F64) {
+            bits = bits_of(stoa_load_float(&type, value));
+        } else {
+            memcpy(&bits, value, size);
+        }
+        rows.hashes[row] = join(rows.hashes[row], kind == STOA_KIND_BOOL ? bits != 0 : bits);
+        value += rows.stride;
+    }
+}
+
+// Does for each row what hash_value() would.
+static void hash_values(const stoa_store *store, batch rows, const stoa_type_info *type,
+                        const uint8_t *value) {
+    if (stoa_type_has_parts(type)) {
+        for (uint32_t part = 0; part < type->length; part++) {
+            hash_values(store, rows, stoa_part_type(store->schema, type, part),
+                        value + stoa_part_offset(type, part));
+        }
+    } else if (type->kind == STOA_KIND_F32) {
+        join_numbers(rows, STOA_KIND_F32, sizeof(float), value);
+    } else if (type->kind == STOA_KIND_F64) {
+        join_numbers(rows, STOA_KIND_F64, sizeof(double), value);
+    } else if (type->kind == STOA_KIND_BOOL) {
+        join_numbers(rows, STOA_KIND_BOOL, sizeof(uint8_t), value);
+    } else if (type->has_refs || type->has_entities) {
+        for (uint32_t row = 0; row < rows.count; row++, value += rows.stride) {
+            rows.hashes[row] = hash_value(store, rows.hashes[row], type, value);
+        }
+    } else if (type->size == sizeof(uint32_t)) {
+        join_numbers(rows, STOA_KIND_U32, sizeof(uint32_t), value);
+    } else if (type->size == sizeof(uint16_t)) {
+        join_numbers(rows, STOA_KIND_U16, sizeof(uint16_t), value);
+    } else {
+        join_numbers(rows, STOA_KIND_U8, sizeof(uint8_t), value);
+    }
+}
+
+static uint64_t sum_of_holding(const stoa_store *store, const stoa_table *table,
+                               const stoa_holding *holding, uint64_t key) {
     uint64_t sum = 0;
-    for (uint32_t at = 0; at < table->holding_count; at++) {
-        const stoa_holding *holding = &table->holdings[at];
-        const stoa_component_info *info = stoa_component_of(store->schema, holding->component);
-        for (uint32_t row = 0; !info->transient && row < table->count; row++) {
-            uint64_t hash = join(info->key, stoa_slot_of(stoa_table_entities(table)[row]));
-            for (uint32_t leaf = 0; leaf < holding->column_count; leaf++) {
-                const stoa_column *column = &holding->columns[leaf];
-                hash = hash_value(store, hash, column->type, stoa_cell_of(column, row));
-            }
-            sum += stoa_mix(hash);
+    uint64_t start = join(key, 0);
+    uint64_t hashes[ROWS_AT_ONCE];
+    for (uint32_t first = 0; first < table->count; first += ROWS_AT_ONCE) {
+        uint32_t count = table->count - first < ROWS_AT_ONCE ? table->count - first : ROWS_AT_ONCE;
+        const stoa_entity *entities = stoa_table_entities(table) + first;
+        for (uint32_t row = 0; row < count; row++) {
+            hashes[row] = start ^ stoa_slot_of(entities[row]);
+        }
+        for (uint32_t leaf = 0; leaf < holding->column_count; leaf++) {
+            const stoa_column *column = &holding->columns[leaf];
+            hash_values(store, (batch){hashes, count, column->size}, column->type,
+                        stoa_cell_of(column, first));
+        }
+        for (uint32_t row = 0; row < count; row++) {
+            sum += stoa_mix(hashes[row]);
         }
     }
     return sum;
 }
 
+static uint64_t sum_of_table(const stoa_store *store, const stoa_table *table) {
+    uint64_t sum = 0;
+    for (uint32_t at = 0; at < table->holding_count; at++) {
+        const stoa_holding *holding = &table->holdings[at];
+        const stoa_component_info *info = stoa_component_of(store->schema, holding->component);
+        sum += info->transient ? 0 : sum_of_holding(store, table, holding, info->key);
+    }
+    return sum;
+}
+
 // `place` is a slot's parent and next sibling, or for a free one the slot to be issued after it.
-static uint64_t hash_slot(const stoa_store *store, uint32_t slot, uint64_t place) {
+static STOA_INLINE uint64_t hash_slot(const stoa_store *store, uint32_t slot, uint64_t place) {
     const stoa_record *record = &store->records.items[slot];
     uint64_t state = (uint64_t)record->flags << 16 | record->generation;
     uint64_t hash = join(join(FACT_SLOT, (uint64_t)slot << 32 | state), place);
@@ -144,7 +260,7 @@ static uint64_t sum_of_singletons(const stoa_state *state, stoa_component compon
             hash_events(store, join(FACT_EVENTS, info->key), info->layout, &queue->current);
         sum += stoa_mix(hash_events(store, hash, info->layout, &queue->waiting));
     }
-    return info->transient ? 0 : sum;
+    return sum;
 }
 
 static uint64_t hash_state(const stoa_state *state) {
@@ -156,7 +272,9 @@ static uint64_t hash_state(const stoa_state *state) {
         sum += store->tables.items[id] ? sum_of_table(store, store->tables.items[id]) : 0;
     }
     for (stoa_component component = 0; component < store->schema->components.count; component++) {
-        sum += sum_of_singletons(state, component);
+        if (!stoa_component_of(store->schema, component)->transient) {
+            sum += sum_of_singletons(state, component);
+        }
     }
     return stoa_mix(sum);
 }

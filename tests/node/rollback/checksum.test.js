@@ -1,7 +1,7 @@
 // What a checksum covers, and what it leaves out.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { NONE } from 'stoa-ecs';
+import { component, createWorld, NONE, t } from 'stoa-ecs';
 import { addStreamReader, Frozen, Heat, Position, spawnRow } from '../support.js';
 import { Bag, emptyWorld, Glow, Mesh, populated } from './support.js';
 
@@ -105,4 +105,29 @@ test('all NaNs are alike to a checksum, and a restore keeps their bits', () => {
     return world.checksum();
   });
   assert.equal(checksums[0], checksums[1]);
+});
+
+test('columns of every type, and the longest arrays of the first release, keep their checksum', () => {
+  const numbers = ['f32', 'f64', 'i8', 'u8', 'i16', 'u16', 'i32', 'u32'];
+  const Row = component('Row', {
+    ...Object.fromEntries(numbers.map((kind) => [kind, t[kind]])),
+    on: t.bool,
+    side: t.enum('left', 'right'),
+    friend: t.entity,
+    host: t.object(),
+    pairs: t.array({ x: t.f32, name: t.string, on: t.bool }, 2),
+    list: t.list(t.f64),
+  });
+  const Longest = component('Longest', t.array(t.f32, 16_384));
+  const world = createWorld();
+  for (let at = 0, friend = NONE; at < 300; at++) {
+    const value = Object.fromEntries(numbers.map((kind) => [kind, at % 100]));
+    Object.assign(value, { f32: at % 7 ? at / 3 : NaN, f64: at % 5 ? -at : NaN, i8: -1, i32: -at });
+    const pairs = [{ x: at }, { name: `${at}`, on: true }];
+    const side = at % 3 ? 'left' : 'right';
+    friend = world.spawn(Row({ ...value, on: at % 2 === 0, side, friend, pairs, list: [at] }));
+  }
+  world.view(Row).chunks((_, { on }) => void (on[0] = 9));
+  world.setResource(Longest(Float32Array.from({ length: 16_384 }, (_, at) => at)));
+  assert.equal(world.checksum(), 'b8ad61a4aba5b3aa');
 });

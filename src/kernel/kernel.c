@@ -1,34 +1,40 @@
 // The life of a kernel: compiling it and freeing it.
-#include "kernel/run/instance.h"
-
-#include "kernel/lower/parser.h"
+#include "kernel/lower/lower.h"
 #include "kernel/wasm/emit.h"
 
 static uint64_t kernel_size(uint32_t param_count) {
     return sizeof(stoa_kernel) + (uint64_t)param_count * sizeof(double);
 }
 
-static bool assigns(const stoa_program *program, stoa_component component) {
-    for (uint32_t at = 0; at < program->fields.count; at++) {
-        const stoa_kernel_field *field = &program->fields.items[at];
-        if (field->layout.component == component && field->assigned) {
-            return true;
-        }
+static bool assigns(const stoa_kernel *kernel, stoa_component component) {
+    bool is_assigned = false;
+    for (uint32_t at = 0; at < kernel->program.fields.count; at++) {
+        const stoa_kernel_field *field = &kernel->program.fields.items[at];
+        is_assigned |= field->layout.component == component && field->assigned;
     }
-    return false;
+    for (uint32_t at = 0; at < kernel->sources.all.count; at++) {
+        const stoa_kernel_source *source = &kernel->sources.all.items[at];
+        is_assigned |= source->component == component && source->uses & STOA_SOURCE_WRITTEN_ON_SELF;
+    }
+    return is_assigned;
 }
 
-static stoa_status list_terms(const stoa_program *program, const stoa_kernel_options *options,
+static stoa_status list_terms(const stoa_kernel *kernel, const stoa_kernel_options *options,
                               stoa_term *terms) {
     for (uint32_t at = 0; at < options->each_count; at++) {
-        stoa_component component = options->each[at].term.component;
-        stoa_term_kind kind = assigns(program, component) ? STOA_TERM_WRITE : STOA_TERM_READ;
-        *terms++ = (stoa_term){kind, component};
+        stoa_term term = options->each[at].term;
+        bool writes = assigns(kernel, term.component);
+        if (term.kind >= STOA_TERM_OPTIONAL) {
+            term.kind = writes ? STOA_TERM_OPTIONAL : STOA_TERM_OPTIONAL_READ;
+        } else {
+            term.kind = writes ? STOA_TERM_WRITE : STOA_TERM_READ;
+        }
+        *terms++ = term;
     }
     for (uint32_t at = 0; at < options->filter_count; at++) {
         stoa_term term = options->filter[at];
         if (term.kind == STOA_TERM_OPTIONAL || term.kind == STOA_TERM_OPTIONAL_READ) {
-            return STOA_FAIL(program->context, STOA_ERROR_SHAPE,
+            return STOA_FAIL(kernel->program.context, STOA_ERROR_SHAPE,
                              "optional() filters nothing. Drop it from the kernel's `filter`.");
         }
         term.kind = stoa_term_is_data(term) ? STOA_TERM_HAVING : term.kind;
@@ -42,7 +48,7 @@ static stoa_status find_view(stoa_world *world, stoa_kernel *kernel,
     STOA_ARRAY(stoa_term) terms = {0};
     uint64_t count = (uint64_t)options->each_count + options->filter_count;
     STOA_TRY(STOA_EXTEND(&world->context, terms, count + 1));
-    stoa_status status = list_terms(&kernel->program, options, terms.items);
+    stoa_status status = list_terms(kernel, options, terms.items);
     if (status == STOA_OK) {
         status = stoa_view_of(world, terms.items, (uint32_t)count, &kernel->view);
     }
@@ -50,15 +56,44 @@ static stoa_status find_view(stoa_world *world, stoa_kernel *kernel,
     return status;
 }
 
+static stoa_status make_plan(stoa_context *context, stoa_kernel *kernel) {
+    stoa_plan *plan = &kernel->plan;
+    uint32_t spare_cell = sizeof(double);
+    for (uint32_t at = 0; at < kernel->program.fields.count; at++) {
+        const stoa_field_layout *layout = &kernel->program.fields.items[at].layout;
+        spare_cell =
+            layout->is_optional && layout->stride > spare_cell ? layout->stride : spare_cell;
+    }
+    STOA_TRY(STOA_EXTEND(context, plan->spare, spare_cell * STOA_ROW_PADDING));
+    STOA_TRY(STOA_EXTEND(context, plan->words, stoa_plan_stride(&kernel->program)));
+    uint32_t effects = kernel->effects.count;
+    STOA_TRY(STOA_EXTEND(context, plan->scratch, effects * STOA_SCRATCH_ROWS));
+    STOA_TRY(stoa_log_settle(context, &kernel->log));
+    plan->staging = kernel->log.staging.items;
+    kernel->is_in_strips = effects > 0 || kernel->log.sites.count > 0 || kernel->program.is_serial;
+    for (uint32_t at = 0; at < effects; at++) {
+        // The order that it collects in is a draw.
+        kernel->changes_state |=
+            kernel->is_shuffled && kernel->effects.items[at].kind == STOA_EFFECT_COLLECT;
+    }
+    return STOA_OK;
+}
+
 static stoa_status compile(stoa_world *world, stoa_kernel *kernel,
                            const stoa_kernel_options *options) {
+    if (options->order > STOA_ORDER_SHUFFLED) {
+        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE, "That is no stoa_kernel_order.");
+    }
     STOA_TRY(stoa_program_init(&kernel->program, &world->context));
-    STOA_TRY(stoa_parse(&world->schema, options, &kernel->program, &kernel->effects));
-    STOA_TRY(STOA_EXTEND(&world->context, kernel->plan.words, stoa_plan_stride(&kernel->program)));
-    STOA_TRY(STOA_EXTEND(&world->context, kernel->plan.scratch,
-                         (uint64_t)kernel->effects.count * STOA_STRIP_ROWS));
-    STOA_TRY(stoa_emit_module(&kernel->program, kernel->effects.count > 0, &kernel->module));
-    // Last, because a view stays in the world.
+    kernel->program.is_serial = options->order != STOA_ORDER_TOGETHER;
+    kernel->is_shuffled = options->order == STOA_ORDER_SHUFFLED;
+    STOA_TRY(stoa_lower(kernel, options));
+    STOA_TRY(stoa_kernel_schedule_make(&kernel->schedule, &kernel->program));
+    STOA_TRY(make_plan(&world->context, kernel));
+    STOA_TRY(stoa_emit_module(kernel));
+    // Last, because views stay in the world.
+    STOA_TRY(stoa_sources_settle(world, &kernel->sources, &kernel->program));
+    kernel->plan.inputs = kernel->sources.inputs.items;
     return find_view(world, kernel, options);
 }
 
@@ -91,7 +126,12 @@ void stoa_kernel_destroy(stoa_world *world, stoa_kernel *kernel) {
         return;
     }
     stoa_world_disown(&kernel->owned);
-    stoa_interpreter_free(&kernel->interpreter);
+    STOA_FREE(&world->context, kernel->registers);
+    stoa_kernel_schedule_free(&kernel->schedule, &world->context);
+    stoa_log_free(&world->context, &kernel->log);
+    stoa_sources_free(&world->context, &kernel->sources);
+    STOA_FREE(&world->context, kernel->plan.spare);
+    STOA_FREE(&world->context, kernel->plan.shuffled);
     stoa_effects_free(&world->context, &kernel->effects);
     STOA_FREE(&world->context, kernel->plan.scratch);
     stoa_program_free(&kernel->program);

@@ -91,7 +91,6 @@ test('wrong options are ECS_SHAPE', () => {
   const world = createWorld();
   for (const options of [
     { each: undefined },
-    { each: { p: optional(Position) } },
     { each: { p: without(Position) } },
     { each: { 'a b': Position } },
     { filter: [without(Position)] },
@@ -123,7 +122,7 @@ test('a mistake gives its cause, line and column, and shows the line', () => {
     ['p.x = 1 p.y = 2', 9, 'found "p"'],
     ['p.x = 1px', 7, 'not a valid number'],
     ['/* open', 1, 'never ends'],
-    ['while (1) {}', 1, 'no loops'],
+    ['while (1) { break; continue } break', 31, 'no loop around it'],
   ]) {
     assert.throws(
       () => world.kernel({ each, params: { dt: t.f32 }, code: `p.y = 0;\n${text}` }),

@@ -9,6 +9,9 @@
 //     kernel_next(kernel)      stoa_kernel_next() on that world
 //     kernel_end(kernel)       stoa_kernel_end() on that world
 //     kernel_remainder(a, b)   stoa_kernel_remainder()
+//     kernel_record(kernel, site, lanes, rows_left)
+//                              stoa_kernel_record(), only if the code spawns, emits, gives a value
+//                              or changes something other than its own entity
 //
 // Any other host calls stoa_kernel_interpret(), which gives the same bits.
 #ifndef STOA_PUBLIC_KERNEL_H
@@ -81,8 +84,8 @@ void stoa_kernel_destroy(stoa_world *world, stoa_kernel *kernel);
 const uint8_t *stoa_kernel_module(const stoa_kernel *kernel);
 uint32_t stoa_kernel_module_size(const stoa_kernel *kernel);
 
-// Where to put the params before a run, in the order declared: a bool as 0 or 1, and an enum as
-// the position of its name. The place never changes.
+// Where to put the params before a run, in the order declared: a bool as 0 or 1, an enum as the
+// position of its name, and an entity as the double with its bits. The place never changes.
 double *stoa_kernel_params(stoa_kernel *kernel);
 
 // Does a whole run without the module.
@@ -108,6 +111,10 @@ stoa_status stoa_kernel_end(stoa_world *world, stoa_kernel *kernel);
 // Does the work of both begin and end at once, in the usual case that no access is to be checked,
 // no change tracked and no effect applied. Returns false if the run needs those two after all.
 bool stoa_kernel_pass(stoa_kernel *kernel);
+
+// Logs an effect whose arguments the module has staged, for the rows that `lanes` has a bit for.
+// Returns false if memory has run out, and the module then ends the run.
+bool stoa_kernel_record(stoa_kernel *kernel, uint32_t site, uint32_t lanes, uint32_t rows_left);
 
 // The exact `%` of two floats, for the operands that the module has no short cut for.
 double stoa_kernel_remainder(double dividend, double divisor);

@@ -1,25 +1,99 @@
-// Interprets one instruction over a whole block before the next, so that choosing it costs little.
-#include "kernel/interpret/interpret.h"
-
+// Runs a kernel without its module, with the same bits. It does one task for a whole block of rows
+// before the next, so that choosing it costs little.
 #include "kernel/program/evaluate.h"
+#include "kernel/run/instance.h"
 
-#include <string.h>
+typedef struct interpreter {
+    stoa_kernel *kernel;
+    const uintptr_t *columns; // of the entry
+    uint32_t row;             // the first of the block
+    uint32_t count;
+    uint32_t rows_left;
+} interpreter;
 
-stoa_status stoa_interpreter_init(stoa_interpreter *interpreter, const stoa_program *program) {
-    *interpreter = (stoa_interpreter){.program = program};
-    return STOA_EXTEND(program->context, interpreter->numbers,
-                       (uint64_t)program->instructions.count * STOA_BLOCK_ROWS);
+static stoa_number *block_of(const interpreter *self, stoa_value value) {
+    const stoa_kernel *kernel = self->kernel;
+    return kernel->registers.items +
+           (size_t)kernel->schedule.registers.items[value] * STOA_BLOCK_ROWS;
 }
 
-void stoa_interpreter_free(stoa_interpreter *interpreter) {
-    if (interpreter->program) {
-        STOA_FREE(interpreter->program->context, interpreter->numbers);
+static uint8_t *pointer_in(stoa_number number) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return (uint8_t *)(uintptr_t)number.bits;
+}
+
+// NULL if the table lacks the column.
+static uint8_t *cell_of(const interpreter *self, uint32_t field, uint32_t row) {
+    const stoa_field_layout *layout = &self->kernel->program.fields.items[field].layout;
+    uint8_t *column = pointer_in((stoa_number){self->columns[field]});
+    return column ? column + (size_t)(self->row + row) * layout->stride + layout->offset : NULL;
+}
+
+static uint32_t lanes_of(const interpreter *self, stoa_value mask) {
+    uint32_t lanes = 0;
+    for (uint32_t row = 0; row < self->count; row++) {
+        lanes |= (uint32_t)(block_of(self, mask)[row].bits != 0) << row;
     }
+    return lanes;
 }
 
-// Sets one member of the result in each row. An f32 leaves the other bytes zero, as they began.
+static stoa_number load(const stoa_field_layout *layout, const uint8_t *cell) {
+    stoa_number number = cell ? stoa_number_at(cell, layout->size) : (stoa_number){0};
+    uint32_t sign = layout->is_signed ? 1U << (8 * layout->size - 1) : 0;
+    number.integer = (number.integer ^ sign) - sign;
+    return number;
+}
+
+// The operations that involve more than their operands.
+static stoa_number reach(const interpreter *self, const stoa_instruction *instruction,
+                         const stoa_number *operands, uint32_t row) {
+    const stoa_kernel *kernel = self->kernel;
+    uint32_t index = instruction->index;
+    uint32_t size = instruction->type == STOA_NUMBER_F64 ? sizeof(double) : sizeof(uint32_t);
+    switch (instruction->operation) {
+    case STOA_OP_PARAM:
+        return (stoa_number){.f64 = kernel->params[index]};
+    case STOA_OP_KEY:
+        return (stoa_number){kernel->plan.key[index]};
+    case STOA_OP_INPUT:
+        return (stoa_number){kernel->plan.inputs[index]};
+    case STOA_OP_IS_ROW:
+        return (stoa_number){UINT32_MAX};
+    case STOA_OP_LOAD:
+        return load(&kernel->program.fields.items[index].layout, cell_of(self, index, row));
+    case STOA_OP_ADDRESS:
+        return (stoa_number){(uintptr_t)cell_of(self, index, row)};
+    case STOA_OP_IS_HELD:
+        return (stoa_number){self->columns[index] != 0 ? UINT32_MAX : 0};
+    case STOA_OP_CARRIED:
+    case STOA_OP_COPY:
+        return operands[0];
+    case STOA_OP_SCATTER:
+        if (operands[1].bits != 0) {
+            stoa_copy_cell(pointer_in(operands[0]), &operands[2], index);
+        }
+        break;
+    case STOA_OP_PUT:
+        stoa_copy_cell(kernel->plan.staging + index * STOA_ARGUMENT_BYTES + row * size, operands,
+                       size);
+        break;
+    case STOA_OP_FETCH:
+    case STOA_OP_GATHER:
+        // A region that was jumped over leaves null pointers, in lanes that do not matter.
+        if (operands[1].bits != 0 && operands[0].bits > UINT16_MAX) {
+            return stoa_number_at(pointer_in(operands[0]), index);
+        }
+        break;
+    default:
+        break;
+    }
+    return instruction->constant;
+}
+
+// Sets one member of the result in each row, and leaves the other bytes zero.
 #define EACH_ROW(member, formula)                                                                  \
     for (uint32_t row = 0; row < count; row++) {                                                   \
+        result[row].bits = 0;                                                                      \
         result[row].member = (formula);                                                            \
     }                                                                                              \
     return
@@ -33,15 +107,18 @@ void stoa_interpreter_free(stoa_interpreter *interpreter) {
     }                                                                                              \
     break
 
-__attribute__((noinline)) static void compute(const stoa_interpreter *interpreter, stoa_value value,
-                                              uint32_t count) {
-    const stoa_instruction *instruction = &interpreter->program->instructions.items[value];
-    stoa_number *restrict result = stoa_interpreted(interpreter, value);
-    const stoa_number *first = stoa_interpreted(interpreter, instruction->operands[0]);
-    const stoa_number *second = stoa_interpreted(interpreter, instruction->operands[1]);
-    const stoa_number *third = stoa_interpreted(interpreter, instruction->operands[2]);
+static STOA_APART void compute(const interpreter *self, stoa_value value) {
+    const stoa_program *program = &self->kernel->program;
+    const stoa_instruction *instruction = &program->instructions.items[value];
+    uint32_t count = self->count;
+    stoa_number *restrict result = block_of(self, value);
+    const stoa_number *first = block_of(self, instruction->operands[0]);
+    const stoa_number *second = block_of(self, instruction->operands[1]);
+    const stoa_number *third = block_of(self, instruction->operands[2]);
     // The commonest operations have loops of their own.
     switch (instruction->operation) {
+    case STOA_OP_CARRIED:
+        EACH_ROW(bits, first[row].bits);
     case STOA_OP_SELECT:
         EACH_ROW(bits, first[row].bits != 0 ? second[row].bits : third[row].bits);
     case STOA_OP_AND:
@@ -57,87 +134,95 @@ __attribute__((noinline)) static void compute(const stoa_interpreter *interprete
     }
     for (uint32_t row = 0; row < count; row++) {
         stoa_number operands[STOA_MAX_OPERANDS] = {first[row], second[row], third[row]};
-        result[row] = stoa_evaluate(interpreter->program, instruction, operands);
+        result[row] = instruction->operation > STOA_OP_GATHER
+                          ? stoa_evaluate(program, instruction, operands)
+                          : reach(self, instruction, operands, row);
     }
 }
 
-void stoa_interpret_begin(stoa_interpreter *interpreter, const double *params,
-                          const uint32_t key[2]) {
-    const stoa_program *program = interpreter->program;
-    for (stoa_value value = 1; value < program->instructions.count; value++) {
-        const stoa_instruction *instruction = &program->instructions.items[value];
-        stoa_number *block = stoa_interpreted(interpreter, value);
-        if (instruction->varies) {
-            continue;
-        }
-        if (instruction->operation == STOA_OP_CONSTANT) {
-            block[0] = instruction->constant;
-        } else if (instruction->operation == STOA_OP_PARAM) {
-            block[0].f64 = params[instruction->index];
-        } else if (instruction->operation == STOA_OP_KEY) {
-            block[0].integer = key[instruction->index];
-        } else {
-            compute(interpreter, value, 1);
-        }
-        for (uint32_t row = 1; row < STOA_BLOCK_ROWS; row++) {
-            block[row] = block[0];
-        }
+static void store(const interpreter *self, uint32_t field) {
+    const stoa_kernel_field *stored = &self->kernel->program.fields.items[field];
+    for (uint32_t row = 0; self->columns[field] != 0 && row < self->count; row++) {
+        stoa_copy_cell(cell_of(self, field, row), &block_of(self, stored->current)[row],
+                       stored->layout.size);
     }
 }
 
-// Copies the bytes of one number. A size that the compiler can see is a single move.
-static void copy_number(void *to, const void *from, uint32_t size) {
-    if (size == 4) {
-        memcpy(to, from, 4);
-    } else if (size == 8) {
-        memcpy(to, from, 8);
-    } else if (size == 2) {
-        memcpy(to, from, 2);
-    } else {
-        memcpy(to, from, 1);
-    }
-}
-
-static uint8_t *cell_of(const stoa_field_layout *layout, uintptr_t column, uint32_t row) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return (uint8_t *)column + (size_t)row * layout->stride + layout->offset;
-}
-
-static void load(stoa_field_layout layout, const uint8_t *cell, stoa_number *block,
-                 uint32_t count) {
-    uint64_t sign = layout.is_signed && layout.size < 4 ? 1U << (8 * layout.size - 1) : 0;
-    for (uint32_t row = 0; row < count; row++) {
-        uint64_t bits = 0;
-        copy_number(&bits, cell + (size_t)row * layout.stride, layout.size);
-        block[row].bits = (bits & sign) != 0 ? (uint32_t)(bits - 2 * sign) : bits;
-    }
-}
-
-static void store(stoa_field_layout layout, uint8_t *cell, const stoa_number *block,
-                  uint32_t count) {
-    for (uint32_t row = 0; row < count; row++) {
-        copy_number(cell + (size_t)row * layout.stride, &block[row], layout.size);
-    }
-}
-
-void stoa_interpret_block(stoa_interpreter *interpreter, const uintptr_t *columns, uint32_t row,
-                          uint32_t count) {
-    const stoa_program *program = interpreter->program;
-    for (stoa_value value = 1; value < program->instructions.count; value++) {
-        const stoa_instruction *instruction = &program->instructions.items[value];
-        if (instruction->operation == STOA_OP_LOAD) {
-            const stoa_field_layout *layout = &program->fields.items[instruction->index].layout;
-            load(*layout, cell_of(layout, columns[instruction->index], row),
-                 stoa_interpreted(interpreter, value), count);
-        } else if (instruction->varies) {
-            compute(interpreter, value, count);
+// Does the tasks from `first` up to `end`. False if the run must stop.
+static bool perform(const interpreter *self, uint32_t first, uint32_t end) {
+    stoa_kernel *kernel = self->kernel;
+    for (uint32_t at = first; at < end; at++) {
+        stoa_task task = kernel->schedule.tasks.items[at];
+        const stoa_instruction *instruction = &kernel->program.instructions.items[task.value];
+        stoa_value mask = instruction->operands[0];
+        size_t bytes = self->count * sizeof(stoa_number);
+        switch (task.kind) {
+        case STOA_TASK_COMPUTE:
+            if (instruction->operation != STOA_OP_RECORD) {
+                compute(self, task.value);
+            } else if (!stoa_kernel_record(kernel, instruction->index, lanes_of(self, mask),
+                                           self->rows_left)) {
+                return false;
+            }
+            break;
+        case STOA_TASK_CLEAR:
+            memset(block_of(self, task.value), 0, bytes);
+            break;
+        case STOA_TASK_CARRY:
+            memcpy(block_of(self, task.value), block_of(self, instruction->operands[1]), bytes);
+            break;
+        case STOA_TASK_STORE:
+            store(self, instruction->index);
+            break;
+        case STOA_TASK_ENTER:
+            at = lanes_of(self, mask) != 0 ? at : task.partner;
+            break;
+        case STOA_TASK_LEAVE:
+            if (kernel->program.regions.items[instruction->index].is_loop &&
+                lanes_of(self, mask) != 0) {
+                at = task.partner;
+            }
+            break;
+        default:
+            break;
         }
     }
-    for (uint32_t at = 0; at < program->fields.count; at++) {
-        const stoa_kernel_field *field = &program->fields.items[at];
-        if (stoa_field_is_stored(field)) {
-            store(field->layout, cell_of(&field->layout, columns[at], row),
-                  stoa_interpreted(interpreter, field->current), count);
+    return true;
+}
+
+static bool interpret_entries(interpreter *self, uint32_t first_task) {
+    const stoa_kernel *kernel = self->kernel;
+    uint32_t stride = stoa_plan_stride(&kernel->program);
+    uint32_t most = kernel->program.is_serial ? 1 : STOA_BLOCK_ROWS;
+    for (const uintptr_t *entry = kernel->plan.first; entry != kernel->plan.end; entry += stride) {
+        self->columns = entry + STOA_ENTRY_COLUMNS;
+        self->rows_left = (uint32_t)entry[STOA_ENTRY_ROWS];
+        for (self->row = 0; self->rows_left > 0; self->row += self->count) {
+            self->count = self->rows_left < most ? self->rows_left : most;
+            if (!perform(self, first_task, kernel->schedule.tasks.count)) {
+                return false;
+            }
+            self->rows_left -= self->count;
         }
     }
+    return true;
+}
+
+stoa_status stoa_kernel_interpret(stoa_world *world, stoa_kernel *kernel) {
+    // The cap is waived: a kernel that would run compiled in a full world must run here too.
+    world->context.overdraft++;
+    stoa_status status = STOA_EXTEND(&world->context, kernel->registers,
+                                     (uint64_t)kernel->schedule.register_count * STOA_BLOCK_ROWS);
+    world->context.overdraft--;
+    STOA_TRY(status);
+    STOA_TRY(stoa_kernel_begin(world, kernel));
+    uint32_t first_task = 0;
+    while (kernel->schedule.tasks.items[first_task].kind != STOA_TASK_END) {
+        first_task++;
+    }
+    interpreter self = {.kernel = kernel, .count = STOA_BLOCK_ROWS};
+    perform(&self, 0, first_task);
+    while (interpret_entries(&self, first_task) && stoa_kernel_next(world, kernel)) {
+    }
+    return stoa_kernel_end(world, kernel);
 }

@@ -14,10 +14,23 @@ static bool fits(double number, stoa_number_type type) {
     return is_whole(number) && number >= lowest && number <= lowest + UINT32_MAX;
 }
 
-// The widest type among the operands. A literal widens an integer to f64 if it is a fraction or,
-// unless it may wrap, out of range.
+bool stoa_is_same_literal(double left, double right) {
+    return (stoa_number){.f64 = left}.bits == (stoa_number){.f64 = right}.bits;
+}
+
+bool stoa_literal_is_kept(double literal, stoa_number_type type) {
+    return fits(literal, type) && !stoa_is_same_literal(literal, -0.0);
+}
+
+static bool may_wrap(double literal, stoa_number_type type) {
+    (void)type;
+    return is_whole(literal);
+}
+
+// The widest type among the operands. A literal that does not suit an integer type widens it to
+// f64.
 static stoa_number_type common_type(const stoa_program *program, const stoa_operand *operands,
-                                    uint32_t count, bool wraps) {
+                                    uint32_t count, bool (*suits)(double, stoa_number_type)) {
     stoa_number_type type = STOA_NUMBER_I32;
     for (uint32_t at = 0; at < count; at++) {
         if (operands[at].value != 0 && stoa_value_type(program, operands[at].value) > type) {
@@ -25,42 +38,73 @@ static stoa_number_type common_type(const stoa_program *program, const stoa_oper
         }
     }
     for (uint32_t at = 0; at < count && stoa_is_integer(type); at++) {
-        double literal = operands[at].literal;
-        if (operands[at].value == 0 && !(wraps ? is_whole(literal) : fits(literal, type))) {
+        if (operands[at].value == 0 && !suits(operands[at].literal, type)) {
             type = STOA_NUMBER_F64;
         }
     }
     return type;
 }
 
-static stoa_value integer(stoa_program *program, double number) {
-    return stoa_build_constant(program, STOA_NUMBER_I32, number);
+stoa_operation stoa_operation_of(stoa_operator symbol) {
+    static const uint8_t OPERATIONS[STOA_REPLACE] = {
+        [STOA_BITS_OR] = STOA_OP_OR,
+        [STOA_BITS_XOR] = STOA_OP_XOR,
+        [STOA_BITS_AND] = STOA_OP_AND,
+        [STOA_BITS_LEFT] = STOA_OP_SHIFT_LEFT,
+        [STOA_BITS_RIGHT] = STOA_OP_SHIFT_RIGHT,
+        [STOA_BITS_RIGHT_UNSIGNED] = STOA_OP_SHIFT_RIGHT,
+        [STOA_BELOW] = STOA_OP_LESS,
+        [STOA_AT_MOST] = STOA_OP_LESS_EQUAL,
+        [STOA_ABOVE] = STOA_OP_LESS,
+        [STOA_AT_LEAST] = STOA_OP_LESS_EQUAL,
+        [STOA_PLUS] = STOA_OP_ADD,
+        [STOA_MINUS] = STOA_OP_SUBTRACT,
+        [STOA_TIMES] = STOA_OP_MULTIPLY,
+        [STOA_OVER] = STOA_OP_DIVIDE,
+        [STOA_MODULO] = STOA_OP_REMAINDER,
+    };
+    return OPERATIONS[symbol];
 }
 
-static bool is_constant(const stoa_program *program, stoa_value value) {
-    return program->instructions.items[value].operation == STOA_OP_CONSTANT;
+static stoa_value integer(stoa_program *program, double number) {
+    return stoa_build_constant(program, STOA_NUMBER_I32, number);
 }
 
 // What literals alone have made is a literal again.
 static stoa_operand as_literal(stoa_program *program, stoa_value value) {
     stoa_value wide = stoa_build_convert(program, STOA_NUMBER_F64, value);
-    if (!is_constant(program, wide)) {
+    if (!stoa_is_constant(program, wide)) {
         return (stoa_operand){.value = value};
     }
     return (stoa_operand){.literal = program->instructions.items[wide].constant.f64};
 }
 
-// The whole part modulo 2^32. Each step is exact, and an infinity ends as NaN and so as 0.
+static stoa_value with(stoa_program *program, stoa_operation operation, stoa_value value,
+                       double number) {
+    return stoa_build_binary(program, operation, value,
+                             stoa_build_constant(program, stoa_value_type(program, value), number));
+}
+
+// The whole part modulo 2^32, as an i32. Each step is exact, and an infinity ends as NaN and so as
+// 0.
 static stoa_value wrap_to_integer(stoa_program *program, stoa_value value) {
-    stoa_value wide = stoa_build_convert(program, STOA_NUMBER_F64, value);
-    stoa_value whole = stoa_build_unary(program, STOA_OP_TRUNCATE, wide);
-    stoa_value scale = stoa_build_constant(program, STOA_NUMBER_F64, 0x1p-32);
-    stoa_value scaled = stoa_build_binary(program, STOA_OP_MULTIPLY, whole, scale);
-    stoa_value turns = stoa_build_unary(program, STOA_OP_FLOOR, scaled);
-    stoa_value modulus = stoa_build_constant(program, STOA_NUMBER_F64, 0x1p32);
-    stoa_value excess = stoa_build_binary(program, STOA_OP_MULTIPLY, turns, modulus);
-    stoa_value rest = stoa_build_binary(program, STOA_OP_SUBTRACT, whole, excess);
-    return stoa_build_convert(program, STOA_NUMBER_U32, rest);
+    bool is_wide = stoa_value_type(program, value) == STOA_NUMBER_F64;
+    value = is_wide ? stoa_build_unary(program, STOA_OP_TRUNCATE, value) : value;
+    stoa_value turns = stoa_build_unary(program, is_wide ? STOA_OP_TRUNCATE : STOA_OP_NEAREST,
+                                        with(program, STOA_OP_MULTIPLY, value, 0x1p-32));
+    stoa_value rest = stoa_build_binary(program, STOA_OP_SUBTRACT, value,
+                                        with(program, STOA_OP_MULTIPLY, turns, 0x1p32));
+    if (!is_wide) {
+        // Only 2^31 is out of range, and it saturates at one less.
+        return stoa_build_binary(program, STOA_OP_SUBTRACT,
+                                 stoa_build_convert(program, STOA_NUMBER_I32, rest),
+                                 with(program, STOA_OP_EQUAL, rest, 0x1p31));
+    }
+    // This sum has the integer in its low bits.
+    stoa_value word = stoa_build_indexed(program, STOA_OP_BITS, STOA_NUMBER_I32, 0,
+                                         with(program, STOA_OP_ADD, rest, 0x1.8p52), 0);
+    return stoa_build_binary(program, STOA_OP_AND, word,
+                             stoa_build_binary(program, STOA_OP_EQUAL, rest, rest));
 }
 
 stoa_value stoa_arithmetic_convert(stoa_program *program, stoa_number_type type,
@@ -114,8 +158,8 @@ stoa_operand stoa_arithmetic_binary(stoa_program *program, stoa_operation operat
         return (stoa_operand){.literal = stoa_evaluate_f64(operation, left.literal, right.literal)};
     }
     // A wrapped literal gives the wrapped sum or product, but a wrong remainder.
-    bool wraps = operation != STOA_OP_REMAINDER;
-    stoa_number_type type = common_type(program, (stoa_operand[]){left, right}, 2, wraps);
+    stoa_number_type type = common_type(program, (stoa_operand[]){left, right}, 2,
+                                        operation == STOA_OP_REMAINDER ? fits : may_wrap);
     if (operation == STOA_OP_DIVIDE && stoa_is_integer(type)) {
         type = STOA_NUMBER_F64;
     }
@@ -174,7 +218,7 @@ stoa_operand stoa_arithmetic_not(stoa_program *program, stoa_operand operand) {
 
 stoa_operand stoa_arithmetic_compare(stoa_program *program, stoa_operation operation,
                                      stoa_operand left, stoa_operand right) {
-    stoa_number_type type = common_type(program, (stoa_operand[]){left, right}, 2, false);
+    stoa_number_type type = common_type(program, (stoa_operand[]){left, right}, 2, fits);
     stoa_value first = stoa_arithmetic_convert(program, type, left);
     stoa_value second = stoa_arithmetic_convert(program, type, right);
     return answer(program, stoa_build_binary(program, operation, first, second),
@@ -185,25 +229,17 @@ static bool is_unsigned(const stoa_program *program, stoa_operand operand) {
     return operand.value != 0 && stoa_value_type(program, operand.value) == STOA_NUMBER_U32;
 }
 
-stoa_operand stoa_arithmetic_bits(stoa_program *program, stoa_bit_operator kind, stoa_operand left,
+stoa_operand stoa_arithmetic_bits(stoa_program *program, stoa_operator kind, stoa_operand left,
                                   stoa_operand right) {
-    static const stoa_operation operations[] = {
-        STOA_OP_AND,        STOA_OP_OR,          STOA_OP_XOR,
-        STOA_OP_SHIFT_LEFT, STOA_OP_SHIFT_RIGHT, STOA_OP_SHIFT_RIGHT,
-    };
     // The count of a shift has no say in the type.
     bool as_unsigned = kind == STOA_BITS_RIGHT_UNSIGNED || is_unsigned(program, left) ||
                        (kind < STOA_BITS_LEFT && is_unsigned(program, right));
     stoa_number_type type = as_unsigned ? STOA_NUMBER_U32 : STOA_NUMBER_I32;
     stoa_value first = stoa_arithmetic_convert(program, type, left);
     stoa_value second = stoa_arithmetic_convert(program, type, right);
-    stoa_value value = stoa_build_binary(program, operations[kind], first, second);
+    stoa_value value = stoa_build_binary(program, stoa_operation_of(kind), first, second);
     return left.value == 0 && right.value == 0 ? as_literal(program, value)
                                                : (stoa_operand){.value = value};
-}
-
-static bool is_same_literal(double left, double right) {
-    return (stoa_number){.f64 = left}.bits == (stoa_number){.f64 = right}.bits;
 }
 
 stoa_operand stoa_arithmetic_select(stoa_program *program, stoa_value mask, stoa_operand if_true,
@@ -213,10 +249,12 @@ stoa_operand stoa_arithmetic_select(stoa_program *program, stoa_value mask, stoa
         return (stoa_operand){.value = chosen, .is_mask = true};
     }
     if (if_true.value == 0 && if_false.value == 0 &&
-        (is_constant(program, mask) || is_same_literal(if_true.literal, if_false.literal))) {
+        (stoa_is_constant(program, mask) ||
+         stoa_is_same_literal(if_true.literal, if_false.literal))) {
         return program->instructions.items[mask].constant.integer != 0 ? if_true : if_false;
     }
-    stoa_number_type type = common_type(program, (stoa_operand[]){if_true, if_false}, 2, false);
+    stoa_number_type type =
+        common_type(program, (stoa_operand[]){if_true, if_false}, 2, stoa_literal_is_kept);
     stoa_value first = stoa_arithmetic_convert(program, type, if_true);
     stoa_value second = stoa_arithmetic_convert(program, type, if_false);
     return (stoa_operand){.value = stoa_build_select(program, mask, first, second)};
@@ -228,7 +266,7 @@ stoa_operand stoa_arithmetic_call(stoa_program *program, const stoa_function *fu
     for (uint32_t at = 0; at < count; at++) {
         all_literal &= arguments[at].value == 0;
     }
-    stoa_number_type type = common_type(program, arguments, count, false);
+    stoa_number_type type = common_type(program, arguments, count, stoa_literal_is_kept);
     type = stoa_maths_type(function, all_literal ? STOA_NUMBER_F64 : type);
     stoa_value values[STOA_MAX_ARGUMENTS] = {0};
     for (uint32_t at = 0; at < count; at++) {

@@ -2,26 +2,15 @@
 #ifndef STOA_ARITHMETIC_H
 #define STOA_ARITHMETIC_H
 
-#include "kernel/maths/maths.h"
+#include "kernel/lower/operand.h"
 
-// The result of an expression. A literal has no value and no type until it meets one that has.
-typedef struct stoa_operand {
-    double literal;
-    stoa_value value;    // 0 for a literal
-    stoa_type enum_type; // if it is the position of one of an enum's names
-    uint32_t choice;     // not 0 if it is a string, which is no number yet: see enums.c
-    bool is_mask;        // a truth, which counts as 1 or 0 in arithmetic
-} stoa_operand;
+// The operation behind an arithmetic, ordering or bit operator.
+stoa_operation stoa_operation_of(stoa_operator symbol);
 
-// JavaScript's operators on bits.
-typedef enum stoa_bit_operator {
-    STOA_BITS_AND,
-    STOA_BITS_OR,
-    STOA_BITS_XOR,
-    STOA_BITS_LEFT,
-    STOA_BITS_RIGHT,
-    STOA_BITS_RIGHT_UNSIGNED
-} stoa_bit_operator;
+bool stoa_is_same_literal(double left, double right);
+
+// Whether an integer type has the literal as it is, sign of zero and all.
+bool stoa_literal_is_kept(double literal, stoa_number_type type);
 
 stoa_operand stoa_arithmetic_negate(stoa_program *program, stoa_operand operand);
 stoa_operand stoa_arithmetic_not(stoa_program *program, stoa_operand operand);
@@ -31,7 +20,7 @@ stoa_operand stoa_arithmetic_binary(stoa_program *program, stoa_operation operat
                                     stoa_operand left, stoa_operand right);
 stoa_operand stoa_arithmetic_compare(stoa_program *program, stoa_operation operation,
                                      stoa_operand left, stoa_operand right);
-stoa_operand stoa_arithmetic_bits(stoa_program *program, stoa_bit_operator kind, stoa_operand left,
+stoa_operand stoa_arithmetic_bits(stoa_program *program, stoa_operator kind, stoa_operand left,
                                   stoa_operand right);
 stoa_operand stoa_arithmetic_select(stoa_program *program, stoa_value mask, stoa_operand if_true,
                                     stoa_operand if_false);

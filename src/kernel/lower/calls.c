@@ -1,142 +1,153 @@
-// Parses the names that are built in: constants, and calls that give a value.
-#include "kernel/lower/parser.h"
+// Lowers calls. The code's own functions are inlined.
+#include "kernel/lower/lowering.h"
 
-#include "base/format.h"
-#include "kernel/syntax/spelling.h"
-
-#include <math.h>
-#include <string.h>
-
-static const struct {
-    const char *name;
-    double number;
-} CONSTANTS[] = {
-    {"PI", STOA_PI}, {"true", 1}, {"false", 0}, {"Infinity", INFINITY}, {"NaN", NAN},
+enum {
+    // A function may be handed one that calls it again, which is no recursion.
+    MAX_OPEN_CALLS_OF_ONE = 8
 };
 
-void stoa_offer_built_ins(stoa_spelling *spelling) {
-    for (size_t at = 0; at < sizeof CONSTANTS / sizeof *CONSTANTS; at++) {
-        stoa_spelling_offer(spelling, CONSTANTS[at].name, strlen(CONSTANTS[at].name));
+stoa_operand stoa_argument(const stoa_lowering *self, const stoa_call *call, uint32_t position) {
+    bool is_given = position < call->count && call->first + position < self->stack.count;
+    return is_given ? self->stack.items[call->first + position] : STOA_UNDEFINED;
+}
+
+bool stoa_check_count(stoa_lowering *self, const stoa_call *call, uint32_t least, uint32_t most) {
+    const stoa_token *name = &stoa_thing_of(self, call->callee)->token;
+    name = stoa_tokens_match(name, call->name) || name->size == 0 ? call->name : name;
+    if (call->count < least || call->count > most) {
+        const char *bound = call->count < least ? "at least " : "at most ";
+        uint32_t wanted = call->count < least ? least : most;
+        STOA_MISTAKE(self, call->name, "%.*s() takes %s%u argument%s, not %u.",
+                     STOA_TOKEN_TEXT(name), least == most ? "" : bound, wanted,
+                     wanted == 1 ? "" : "s", call->count);
+    }
+    return !stoa_has_failed(self);
+}
+
+static void check_recursion(stoa_lowering *self, const stoa_call *call, stoa_syntax function) {
+    uint32_t open_calls = 0;
+    for (const stoa_junction *at = self->junction; at; at = at->outer) {
+        open_calls += at->kind == STOA_JUNCTION_FUNCTION && at->node == function;
+    }
+    if (open_calls == MAX_OPEN_CALLS_OF_ONE) {
+        stoa_refuse(self, call->name,
+                    "\"%.*s\" leads back to itself, and a kernel has no recursion. Use a loop.");
     }
 }
 
-static STOA_COLD stoa_status refuse_function(stoa_parser *parser) {
-    const stoa_token *name = &parser->lexer.token;
-    stoa_spelling spelling = {.written = name};
-    if (!stoa_parser_sees_next(parser, "(")) {
-        stoa_offer_built_ins(&spelling);
-        return STOA_MISTAKE(&parser->lexer, name,
-                            "Kernels have no \"%.*s\".%s Write the number, or pass it as a param.",
-                            STOA_TOKEN_TEXT(name), spelling.hint);
+stoa_operand stoa_call_function(stoa_lowering *self, const stoa_call *call) {
+    if (stoa_has_failed(self)) {
+        return STOA_UNDEFINED;
     }
-    char list[STOA_ADVICE_SIZE];
-    size_t size = 0;
-    for (uint32_t at = 0; stoa_maths_at(at); at++) {
-        const char *known = stoa_maths_at(at)->name;
-        stoa_spelling_offer(&spelling, known, strlen(known));
-        size += stoa_format(list + size, sizeof list - size, "%s, ", known);
+    stoa_syntax function = stoa_thing_of(self, call->callee)->function.node;
+    const stoa_node *node = stoa_node_at(self, function);
+    uint32_t caller_scope = self->scope;
+    check_recursion(self, call, function);
+    self->scope = stoa_thing_of(self, call->callee)->function.scope;
+    uint32_t outer = stoa_open_scope(self, function);
+    uint32_t position = 0;
+    for (stoa_syntax at = node->parts[0]; at != 0; at = stoa_node_at(self, at)->next) {
+        stoa_bind(self, at, stoa_argument(self, call, position++), true);
     }
-    stoa_spelling_offer(&spelling, "random", strlen("random"));
-    stoa_offer_effects(&spelling);
-    return STOA_MISTAKE(&parser->lexer, name, "Kernels have no \"%.*s\".%s Choose from: %srandom.",
-                        STOA_TOKEN_TEXT(name), spelling.hint, list);
+    stoa_junction end;
+    stoa_junction_open(self, &end, STOA_JUNCTION_FUNCTION);
+    end.node = function;
+    end.slot = self->path != 0 ? stoa_add_slot(self, self->path, STOA_UNDEFINED) : 0;
+    stoa_execute(self, node->parts[1]);
+    stoa_close_scope(self, outer);
+    stoa_junction_close(self, &end);
+    self->scope = caller_scope;
+    self->slots.items[end.slot].is_gone = true;
+    return self->slots.items[end.slot].value;
 }
 
-static stoa_status parse_arguments(stoa_parser *parser, stoa_operand *arguments, uint32_t *count) {
-    STOA_TRY(stoa_lexer_advance(&parser->lexer));
-    STOA_TRY(stoa_parser_expect(parser, "("));
-    for (*count = 0; !stoa_parser_sees(parser, ")"); ++*count) {
-        // Those beyond the most that any function takes are only counted.
-        STOA_TRY(stoa_parse_number(parser, &arguments[*count < STOA_MAX_ARGUMENTS ? *count : 0]));
-        if (!stoa_parser_sees(parser, ")")) {
-            STOA_TRY(stoa_parser_expect(parser, ","));
-        }
+static STOA_APART stoa_operand call_maths(stoa_lowering *self, const stoa_call *call) {
+    const stoa_function *function = stoa_thing_of(self, call->callee)->maths;
+    if (!stoa_check_count(self, call, function->least_arguments, function->most_arguments)) {
+        return STOA_UNDEFINED;
     }
-    return stoa_lexer_advance(&parser->lexer);
+    stoa_operand *arguments = &self->stack.items[call->first];
+    for (uint32_t at = 0; at < call->count; at++) {
+        arguments[at] = stoa_as_number(self, arguments[at]);
+    }
+    return stoa_arithmetic_call(self->program, function, arguments, call->count);
 }
 
-static STOA_COLD stoa_status refuse_count(stoa_parser *parser, const stoa_token *name,
-                                          uint32_t least, uint32_t most, uint32_t count) {
-    if (least == most) {
-        return STOA_MISTAKE(&parser->lexer, name, "%.*s() takes %u argument%s, not %u.",
-                            STOA_TOKEN_TEXT(name), least, least == 1 ? "" : "s", count);
+static stoa_operand call_option(stoa_lowering *self, stoa_operand callee, const void *detail) {
+    stoa_call call = *(const stoa_call *)detail;
+    call.callee = callee;
+    switch (stoa_thing_of(self, callee)->kind) {
+    case STOA_THING_FUNCTION:
+        return stoa_call_function(self, &call);
+    case STOA_THING_MATHS:
+        return call_maths(self, &call);
+    case STOA_THING_BUILT_IN:
+        return stoa_call_built_in(self, &call);
+    case STOA_THING_COMPONENT:
+        return stoa_make_part(self, &call);
+    default:
+        return stoa_refuse_operand(self, callee, "a function");
     }
-    return STOA_MISTAKE(&parser->lexer, name, "%.*s() takes %u to %u arguments, not %u.",
-                        STOA_TOKEN_TEXT(name), least, most, count);
 }
 
-// Not inlined, so that only nested calls pay for the arguments' room on the stack.
-__attribute__((noinline)) static stoa_status parse_call(stoa_parser *parser, stoa_operand *result) {
-    stoa_token name = parser->lexer.token;
-    const stoa_function *function = stoa_maths_find(name.text, (size_t)name.size);
-    if (stoa_sees_effect(parser)) {
-        return STOA_MISTAKE(&parser->lexer, &name,
-                            "%.*s() gives no value. Make it a statement, under an if if need be.",
-                            STOA_TOKEN_TEXT(&name));
-    }
-    if (!function && !stoa_token_is(&name, "random")) {
-        return refuse_function(parser);
-    }
-    stoa_operand arguments[STOA_MAX_ARGUMENTS];
-    uint32_t count;
-    STOA_TRY(parse_arguments(parser, arguments, &count));
-    uint32_t least = function ? function->least_arguments : 0;
-    uint32_t most = function ? function->most_arguments : 0;
-    if (count < least || count > most) {
-        return refuse_count(parser, &name, least, most, count);
-    }
-    if (function) {
-        *result = stoa_arithmetic_call(parser->program, function, arguments, count);
-    } else {
-        *result = (stoa_operand){.value = stoa_maths_random(parser->program, parser->draws++)};
-    }
-    return parser->program->status;
+// Under keepNames, esbuild wraps each function as `__name(f, "f")`, and may rename the wrapper.
+static STOA_APART stoa_operand unwrap_function(stoa_lowering *self, const stoa_node *call) {
+    const stoa_node *callee = stoa_node_at(self, call->parts[0]);
+    const stoa_node *first = stoa_node_at(self, call->parts[1]);
+    const stoa_node *second = stoa_node_at(self, first->next);
+    bool is_wrapper = callee->kind == STOA_NODE_NAME && second->kind == STOA_NODE_STRING &&
+                      (first->kind == STOA_NODE_FUNCTION || first->kind == STOA_NODE_NAME) &&
+                      stoa_find_name(self, self->scope, &callee->token, NULL) == 0;
+    return is_wrapper ? stoa_value_of(self, call->parts[1]) : STOA_UNDEFINED;
 }
 
-bool stoa_sees_call(const stoa_parser *parser) {
-    if (stoa_is_reserved(&parser->lexer.token)) {
+// In a string, `add(Tag)` names a tag that the world has, unless that name is a component's or a
+// part's.
+static STOA_APART bool push_tag_name(stoa_lowering *self, stoa_operand callee,
+                                     stoa_syntax argument) {
+    const stoa_node *node = stoa_node_at(self, argument);
+    const stoa_thing *thing = stoa_thing_of(self, callee);
+    if (self->options->is_function || thing->kind != STOA_THING_BUILT_IN ||
+        node->kind != STOA_NODE_NAME) {
         return false;
     }
-    return stoa_parser_sees_next(parser, "(") ||
-           (stoa_parser_sees(parser, "Math") && !stoa_sees_symbol(parser));
+    uint32_t slot = stoa_find_name(self, self->scope, &node->token, NULL);
+    if (slot == 0 && thing->built_in <= STOA_CALL_COLLECT) {
+        stoa_refuse(self, &node->token, "Expected a name in quotes, but found \"%.*s\".");
+    }
+    stoa_operand value = stoa_option_at(self, self->slots.items[slot].value, 0);
+    stoa_thing_kind kind = stoa_thing_of(self, value)->kind;
+    if ((thing->built_in != STOA_CALL_ADD && thing->built_in != STOA_CALL_REMOVE) ||
+        node->next != 0 || kind == STOA_THING_COMPONENT || kind == STOA_THING_PART ||
+        kind == STOA_THING_ARRAY) {
+        return false;
+    }
+    stoa_push(self, stoa_add_string(self, &node->token));
+    return true;
 }
 
-static bool read_constant(const stoa_parser *parser, stoa_operand *result) {
-    for (size_t at = 0; at < sizeof CONSTANTS / sizeof *CONSTANTS; at++) {
-        if (stoa_parser_sees(parser, CONSTANTS[at].name)) {
-            *result = (stoa_operand){.literal = CONSTANTS[at].number};
-            return true;
-        }
+stoa_operand stoa_lower_call(stoa_lowering *self, stoa_syntax syntax) {
+    const stoa_node *node = stoa_node_at(self, syntax);
+    const stoa_node *callee = stoa_node_at(self, node->parts[0]);
+    stoa_call call = {.callee = unwrap_function(self, node), .name = &callee->token};
+    if (stoa_is_thing(self, call.callee, STOA_THING_FUNCTION)) {
+        return call.callee;
     }
-    return false;
-}
-
-STOA_COLD const char *stoa_advise_built_in(const stoa_parser *parser) {
-    const stoa_token *name = &parser->lexer.token;
-    stoa_operand unused;
-    if (read_constant(parser, &unused)) {
-        return "a constant, so it cannot be assigned. Use a let";
+    call.callee = callee->kind == STOA_NODE_NAME ? stoa_resolve_name(self, &callee->token, true)
+                                                 : stoa_value_of(self, node->parts[0]);
+    call.callee.origin = node->parts[0];
+    call.first = self->stack.count;
+    if (!push_tag_name(self, call.callee, node->parts[1])) {
+        stoa_push_list(self, node->parts[1]);
     }
-    bool is_function = stoa_maths_find(name->text, (size_t)name->size) ||
-                       stoa_token_is(name, "random") || stoa_sees_effect_name(parser);
-    return is_function ? "a function. Call it with (), or declare the name with let or const"
-                       : NULL;
-}
-
-stoa_status stoa_parse_named_value(stoa_parser *parser, stoa_operand *result) {
-    bool built_in = stoa_sees_call(parser);
-    if (built_in && stoa_parser_sees(parser, "Math")) {
-        STOA_TRY(stoa_lexer_advance(&parser->lexer));
-        STOA_TRY(stoa_parser_expect(parser, "."));
-    }
-    if ((built_in || !stoa_sees_symbol(parser)) && read_constant(parser, result)) {
-        return stoa_lexer_advance(&parser->lexer);
-    }
-    if (built_in) {
-        return parse_call(parser, result);
-    }
-    stoa_place place;
-    STOA_TRY(stoa_parse_place(parser, &place));
-    *result = stoa_place_read(parser, &place);
-    return STOA_OK;
+    call.count = self->stack.count - call.first;
+    uint32_t path = self->path;
+    self->path = stoa_note_under(self, path, syntax);
+    stoa_operand result = stoa_for_each_option(self, call.callee, call_option, &call);
+    self->path = path;
+    self->stack.count = call.first;
+    self->was_call_idle = stoa_option_count(self, call.callee) == 1 &&
+                          !stoa_is_thing(self, call.callee, STOA_THING_FUNCTION) &&
+                          !stoa_is_thing(self, stoa_option_at(self, result, 0), STOA_THING_NOTHING);
+    return result;
 }

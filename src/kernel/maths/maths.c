@@ -1,4 +1,4 @@
-// The list of functions, their expansion into instructions, and random().
+// The list of functions, and their expansion into instructions.
 #include "kernel/maths/maths.h"
 
 #include "kernel/maths/formula.h"
@@ -94,27 +94,4 @@ STOA_COLD stoa_value stoa_maths_call(stoa_program *program, const stoa_function 
     }
     return id <= STOA_MATHS_MIX ? elementary(program, id, converted, count)
                                 : transcendental(program, id, x, y);
-}
-
-// The finaliser of MurmurHash3, in which each bit of a word affects all the others.
-STOA_COLD static stoa_value scramble(stoa_program *program, stoa_value word) {
-    word = WITH(MULTIPLY, BINARY(XOR, word, WITH(SHIFT_RIGHT, word, 16)), 0x85EBCA6B);
-    word = WITH(MULTIPLY, BINARY(XOR, word, WITH(SHIFT_RIGHT, word, 13)), 0xC2B2AE35);
-    return BINARY(XOR, word, WITH(SHIFT_RIGHT, word, 16));
-}
-
-static stoa_value key_word(stoa_program *program, uint32_t index) {
-    return stoa_build(
-        program,
-        (stoa_instruction){.operation = STOA_OP_KEY, .type = STOA_NUMBER_U32, .index = index});
-}
-
-// Call sites share the hash of the row, and the hash of a site is computed once a run.
-stoa_value stoa_maths_random(stoa_program *program, uint32_t site) {
-    stoa_value row = scramble(program, ADD(stoa_build_slot(program), key_word(program, 0)));
-    stoa_value place = scramble(program, WITH(ADD, key_word(program, 1), site));
-    stoa_value digits = WITH(SHIFT_RIGHT, scramble(program, ADD(row, place)), 8);
-    // SIMD converts an i32 in one instruction, but not a u32.
-    digits = stoa_build_convert(program, STOA_NUMBER_I32, digits);
-    return WITH(MULTIPLY, stoa_build_convert(program, STOA_NUMBER_F32, digits), 0x1p-24);
 }

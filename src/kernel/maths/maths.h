@@ -21,7 +21,6 @@
 #ifndef STOA_MATHS_H
 #define STOA_MATHS_H
 
-#include "base/hash.h"
 #include "kernel/program/program.h"
 
 #define STOA_PI 3.141592653589793
@@ -90,14 +89,5 @@ stoa_number_type stoa_maths_type(const stoa_function *function, stoa_number_type
 // integer. Constants give a constant.
 stoa_value stoa_maths_call(stoa_program *program, const stoa_function *function,
                            const stoa_value *arguments, uint32_t count);
-
-// An f32 in [0, 1): a hash of the run's key, the row's slot and a number for the call site.
-stoa_value stoa_maths_random(stoa_program *program, uint32_t site);
-
-static inline void stoa_random_key(uint64_t seed, uint64_t run, uint32_t key[2]) {
-    uint64_t bits = stoa_mix(stoa_mix(~seed) + run * STOA_GOLDEN_GAMMA);
-    key[0] = (uint32_t)bits;
-    key[1] = (uint32_t)(bits >> 32);
-}
 
 #endif

@@ -49,6 +49,8 @@ double stoa_evaluate_f64(stoa_operation operation, double left, double right) {
         return floor(left);
     case STOA_OP_TRUNCATE:
         return trunc(left);
+    case STOA_OP_NEAREST:
+        return rint(left);
     default:
         return left;
     }
@@ -82,7 +84,7 @@ static uint32_t evaluate_integer(const stoa_instruction *instruction, uint32_t l
     }
 }
 
-static double widen(stoa_number number, stoa_number_type type) {
+double stoa_number_widen(stoa_number number, stoa_number_type type) {
     switch (type) {
     case STOA_NUMBER_I32:
         return (int32_t)number.integer;
@@ -93,6 +95,18 @@ static double widen(stoa_number number, stoa_number_type type) {
     default:
         return number.f64;
     }
+}
+
+stoa_number stoa_number_of(stoa_number_type type, double number) {
+    stoa_number result = {0};
+    if (type == STOA_NUMBER_F64) {
+        result.f64 = number;
+    } else if (type == STOA_NUMBER_F32) {
+        result.f32 = (float)number;
+    } else if (isfinite(number)) {
+        result.integer = (uint32_t)(int64_t)(fabs(number) < 0x1p32 ? number : fmod(number, 0x1p32));
+    }
+    return result;
 }
 
 static uint32_t saturate(double number, stoa_number_type type) {
@@ -108,6 +122,8 @@ static uint64_t evaluate_bits(const stoa_instruction *instruction, const stoa_nu
     case STOA_OP_BITS:
         return instruction->type == STOA_NUMBER_F64 ? first << 32
                                                     : first >> 32 * instruction->index;
+    case STOA_OP_JOIN:
+        return first | operands[1].bits << 32;
     case STOA_OP_SELECT:
         return operands[first != 0 ? 1 : 2].bits;
     case STOA_OP_NOT:
@@ -123,21 +139,31 @@ static uint64_t evaluate_bits(const stoa_instruction *instruction, const stoa_nu
 
 stoa_number stoa_evaluate(const stoa_program *program, const stoa_instruction *instruction,
                           const stoa_number *operands) {
-    stoa_number_type from = stoa_value_type(program, instruction->operands[0]);
+    return stoa_evaluate_typed(instruction, stoa_value_type(program, instruction->operands[0]),
+                               operands);
+}
+
+stoa_number stoa_evaluate_typed(const stoa_instruction *instruction, stoa_number_type from,
+                                const stoa_number *operands) {
     stoa_number result = {0};
     if (instruction->operation >= STOA_OP_BITS && instruction->operation <= STOA_OP_XOR) {
         uint64_t bits = evaluate_bits(instruction, operands);
-        result.bits = instruction->type == STOA_NUMBER_F64 ? bits : (uint32_t)bits;
+        result.bits = instruction->type >= STOA_NUMBER_F64 ? bits : (uint32_t)bits;
         return result;
     }
     bool compares = stoa_is_comparison(instruction->operation);
+    if (from == STOA_NUMBER_POINTER) {
+        uint32_t differs = operands[0].bits != operands[1].bits ? UINT32_MAX : 0;
+        result.bits = compares ? differs : (uintptr_t)(operands[0].bits + operands[1].bits);
+        return result;
+    }
     if (stoa_is_integer(from) && stoa_is_integer(instruction->type) && !compares) {
         result.integer = evaluate_integer(instruction, operands[0].integer, operands[1].integer);
         return result;
     }
     // An f64 has over twice the digits of an f32, so rounding twice gives the f32 result.
-    double number = stoa_evaluate_f64(instruction->operation, widen(operands[0], from),
-                                      widen(operands[1], from));
+    double number = stoa_evaluate_f64(instruction->operation, stoa_number_widen(operands[0], from),
+                                      stoa_number_widen(operands[1], from));
     if (compares) {
         result.integer = number != 0 ? UINT32_MAX : 0;
     } else if (instruction->type == STOA_NUMBER_F64) {

@@ -1,7 +1,9 @@
-// What a kernel does to one row, as typed straight-line code in which each value is set once.
+// What a kernel does to a row, as typed code in which each value is set once.
 //
-// Instructions are pure and name only earlier ones. A load gives a field as the run found it, and
-// the stores all follow the last instruction, so no order of effects has to be kept.
+// Rows go through it side by side, as lanes, so a branch is a mask and a select. Instructions lie
+// in nested regions: branches, which may be jumped over when no lane takes them, and loops, which
+// repeat while any lane does. A load gives a field as the run found it, and the stores all follow
+// the last instruction.
 #ifndef STOA_PROGRAM_H
 #define STOA_PROGRAM_H
 
@@ -10,17 +12,21 @@
 #include "stoa/components.h"
 
 enum {
-    // A value takes up to two wasm locals, of which engines allow 50,000.
+    // Of arithmetic, and of all that are needed. A value takes up to two wasm locals, of which
+    // engines allow 50,000.
     STOA_MAX_INSTRUCTIONS = 16384,
-    STOA_MAX_KERNEL_FIELDS = 1024
+    STOA_MAX_KERNEL_FIELDS = 1024,
+    // V8 takes memory for every local at every jump, so jumps are few.
+    STOA_MAX_LOOPS = 256
 };
 
-// From the narrowest to the widest.
+// The numbers are from the narrowest to the widest.
 typedef enum stoa_number_type {
     STOA_NUMBER_I32,
     STOA_NUMBER_U32,
     STOA_NUMBER_F32,
     STOA_NUMBER_F64,
+    STOA_NUMBER_POINTER, // can be selected, tested by STOA_OP_NOT_EQUAL, and have an integer added
     STOA_NUMBER_TYPE_COUNT
 } stoa_number_type;
 
@@ -30,13 +36,31 @@ typedef enum stoa_operation {
     STOA_OP_CONSTANT,
     STOA_OP_PARAM, // an f64; `index` says which
     STOA_OP_KEY,   // a u32: word `index`, 0 or 1, of the run's random key
-    STOA_OP_LOAD,  // `index` is a field
+    STOA_OP_INPUT, // a pointer or a u32: the plan's input `index`
+
+    // These four depend on the row alone. In the last three, `index` is a field.
+    STOA_OP_IS_ROW, // a mask that is false in the padding after a table's rows
+    STOA_OP_LOAD,
+    STOA_OP_ADDRESS,
+    STOA_OP_IS_HELD, // a mask
+
+    // These happen where they stand, and are never shared. The first is what a loop carries: its
+    // first operand in the first turn, and then what its second, a copy, was in the turn before.
+    STOA_OP_CARRIED,
+    STOA_OP_COPY,
+    STOA_OP_REGION,  // marks the end of region `index`, which runs if its mask is true in any lane
+    STOA_OP_SCATTER, // writes the low `index` bytes of the third operand to a pointer, under a mask
+    STOA_OP_PUT,     // sets argument `index` of the next effect
+    STOA_OP_RECORD,  // adds site `index` to the log, under a mask
+    STOA_OP_FETCH,   // a gather of memory that the run writes
+    STOA_OP_GATHER,  // the `index` bytes at a pointer, or zeros where the mask is false
 
     // From any type. To an integer: keeps an integer's bits; saturates a float, with NaN as 0.
     STOA_OP_CONVERT,
     // The same bits as another type. From an f64: its low word, or its high one if `index` is 1.
     // To an f64: its high word, over zeros. The bits of a NaN differ between engines.
     STOA_OP_BITS,
+    STOA_OP_JOIN,   // an f64 from its low and its high word
     STOA_OP_SELECT, // the second operand where the first, a mask, is true, or else the third
 
     // Of any type, floats included. They are also the logic of masks.
@@ -67,6 +91,7 @@ typedef enum stoa_operation {
     STOA_OP_FLOOR,
     STOA_OP_CEILING,
     STOA_OP_TRUNCATE,
+    STOA_OP_NEAREST, // f32 only; halves go to the even number
 
     // Of integers, by the low five bits of the second operand, which is either kind of integer.
     STOA_OP_SHIFT_LEFT,
@@ -94,9 +119,18 @@ typedef struct stoa_instruction {
     stoa_number_type type;
     stoa_value operands[STOA_MAX_OPERANDS];
     uint32_t index;
-    uint32_t unused; // takes the place of padding
     uint32_t varies; // 1 if it can differ between the rows of a run
+    uint32_t region;
 } stoa_instruction;
+
+// Regions are numbered as they begin, and 0 is the whole program. What a region computes is
+// meaningless in the lanes that its mask leaves out, and zero if it was jumped over.
+typedef struct stoa_region {
+    uint32_t parent;
+    bool is_loop; // its mask is one of the values that it carries
+    bool is_open;
+    bool is_used;
+} stoa_region;
 
 // In place of a component: the column of a table's handles.
 #define STOA_HANDLE_COLUMN UINT32_MAX
@@ -110,7 +144,8 @@ typedef struct stoa_field_layout {
     uint32_t offset; // within that cell
     uint32_t size;   // of the number: 1, 2, 4 or 8
     stoa_number_type type;
-    bool is_signed; // matters for sizes 1 and 2
+    bool is_signed;   // matters for sizes 1 and 2
+    bool is_optional; // a table may lack the column, and its rows then share a spare cell
 } stoa_field_layout;
 
 // A number that the code names. Aliases of one component share it.
@@ -128,15 +163,30 @@ typedef struct stoa_program {
     stoa_status status;
     STOA_ARRAY(stoa_instruction) instructions;
     STOA_ARRAY(stoa_kernel_field) fields;
+    STOA_ARRAY(stoa_region) regions;
     stoa_index by_hash;
+    uint32_t region; // the innermost that is open
+    uint32_t loop_count;
+    uint32_t arithmetic_count;
+    bool is_serial; // only the first lane is a row
 } stoa_program;
 
 // Free the program even if this fails.
 stoa_status stoa_program_init(stoa_program *program, stoa_context *context);
 void stoa_program_free(stoa_program *program);
 
-// Finds or adds a field.
-stoa_status stoa_program_field(stoa_program *program, stoa_field_layout layout, uint32_t *field);
+// Forgets the instructions, to build them again. The fields keep their positions.
+void stoa_program_restart(stoa_program *program);
+
+// Records that there are more of something than `most`.
+STOA_COLD void stoa_program_exceed(stoa_program *program, uint32_t most, const char *what);
+
+// Finds or adds a field. The result is meaningless after a failure.
+uint32_t stoa_program_field(stoa_program *program, stoa_field_layout layout);
+
+// Bracket a region.
+void stoa_program_enter(stoa_program *program, bool is_loop);
+void stoa_program_leave(stoa_program *program, stoa_value mask);
 
 // Returns the value of an instruction: a constant if its operands are, or else an equal instruction
 // if there is one.
@@ -151,9 +201,15 @@ stoa_value stoa_build_binary(stoa_program *program, stoa_operation operation, st
 stoa_value stoa_build_select(stoa_program *program, stoa_value mask, stoa_value if_true,
                              stoa_value if_false);
 stoa_value stoa_build_mask(stoa_program *program, bool truth);
+stoa_value stoa_build_integer(stoa_program *program, uint32_t bits);
+stoa_value stoa_build_indexed(stoa_program *program, stoa_operation operation,
+                              stoa_number_type type, uint32_t index, stoa_value first,
+                              stoa_value second);
 
-// The slot of the row's entity, as a u32. This adds a field in STOA_HANDLE_COLUMN.
-stoa_value stoa_build_slot(stoa_program *program);
+// Gives a carried value what it is in the next turn. Its loop must be the innermost region.
+void stoa_build_turn(stoa_program *program, stoa_value carried, stoa_value next);
+
+bool stoa_is_constant(const stoa_program *program, stoa_value value);
 
 static inline bool stoa_is_comparison(stoa_operation operation) {
     return operation >= STOA_OP_EQUAL && operation <= STOA_OP_LESS_EQUAL;

@@ -2,9 +2,10 @@
 #ifndef STOA_INSTANCE_H
 #define STOA_INSTANCE_H
 
-#include "kernel/interpret/interpret.h"
+#include "kernel/program/schedule.h"
 #include "kernel/run/effects.h"
-#include "kernel/run/plan.h"
+#include "kernel/run/log.h"
+#include "kernel/run/sources.h"
 #include "stoa/kernel.h"
 
 struct stoa_kernel {
@@ -12,9 +13,15 @@ struct stoa_kernel {
     stoa_world *world;
     stoa_view *view;
     stoa_effects effects;
+    stoa_log log;
+    stoa_sources sources;
     stoa_program program;
+    stoa_kernel_schedule schedule;
+    bool changes_state; // it writes, has an effect on the world, or draws
+    bool is_shuffled;
+    bool is_in_strips;
     stoa_bytes module;
-    stoa_interpreter interpreter; // zeroed until it is needed
+    STOA_ARRAY(stoa_number) registers; // the interpreter's, once it has run: a block for each
     stoa_owned owned;
     uint32_t param_count;
     double params[];
@@ -24,7 +31,10 @@ struct stoa_kernel {
 _Static_assert(offsetof(stoa_kernel, plan.first) == STOA_PLAN_FIRST &&
                    offsetof(stoa_kernel, plan.end) == STOA_PLAN_END &&
                    offsetof(stoa_kernel, plan.params) == STOA_PLAN_PARAMS &&
-                   offsetof(stoa_kernel, plan.key) == STOA_PLAN_KEY,
+                   offsetof(stoa_kernel, plan.key) == STOA_PLAN_KEY &&
+                   offsetof(stoa_kernel, plan.inputs) == STOA_PLAN_INPUTS &&
+                   offsetof(stoa_kernel, plan.staging) == STOA_PLAN_STAGING &&
+                   offsetof(stoa_kernel, plan.spare.items) == STOA_PLAN_SPARE,
                "The emitted code reads the plan at these offsets.");
 #endif
 

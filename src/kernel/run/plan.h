@@ -1,8 +1,8 @@
 // What a running kernel reads: its params, and where its columns are in each table.
 //
-// The module and the interpreter only load and store fields, over the entries from `first` to
-// `end`. Neither knows of effects: a reduction, collect() or despawn() stores to a field whose
-// column is scratch space, which plain C reads afterwards and which it cuts to the real rows.
+// The module and the interpreter go over the entries from `first` to `end`. Neither knows what an
+// effect does. A reduction or a collect() stores to a field whose column is scratch space, which
+// plain C reads afterwards and cuts to the real rows. Other effects go to the log.
 #ifndef STOA_PLAN_H
 #define STOA_PLAN_H
 
@@ -14,20 +14,27 @@
 
 // A kernel with effects takes this many rows at a time, so that its scratch stays in the cache.
 enum {
-    STOA_STRIP_ROWS = 512
+    STOA_STRIP_ROWS = 512,
+    // A serial kernel stores a whole vector for its last row too.
+    STOA_SCRATCH_ROWS = STOA_STRIP_ROWS + 4,
+    // The most that go through the code at once, which is in the interpreter.
+    STOA_BLOCK_ROWS = 32,
+    STOA_ARGUMENT_BYTES = STOA_BLOCK_ROWS * sizeof(double)
 };
 
 typedef struct stoa_strip {
     uint32_t table; // a position in the view
     uint32_t row;
     uint32_t rows;
+    uint32_t earlier; // rows in the strips before it
+    const stoa_entity *entities;
 } stoa_strip;
 
 // The words of a table's entry. The last is repeated for each of the program's fields.
 enum {
     STOA_ENTRY_ROWS,
     STOA_ENTRY_VERSION, // of the table whose columns follow
-    STOA_ENTRY_COLUMNS
+    STOA_ENTRY_COLUMNS  // 0 for one that the table lacks
 };
 
 // A kernel begins with its plan, and the module reads these members as wasm32 lays them out.
@@ -36,6 +43,10 @@ typedef struct stoa_plan {
     const uintptr_t *end;
     double *params;
     uint32_t key[2]; // of random(), new for each run
+    const uintptr_t *inputs;
+    uint8_t *staging;                 // STOA_ARGUMENT_BYTES for each argument of an effect
+    stoa_bytes spare;                 // takes the stores that must land nowhere
+    STOA_ARRAY(stoa_entity) shuffled; // if there are any, these run in place of the tables' own
     STOA_ARRAY(uintptr_t) words;
     STOA_ARRAY(stoa_holding *) written; // in the entries' tables, while `is_listed`
     bool is_listed;
@@ -48,6 +59,9 @@ enum {
     STOA_PLAN_END = 4,
     STOA_PLAN_PARAMS = 8,
     STOA_PLAN_KEY = 12,
+    STOA_PLAN_INPUTS = 20,
+    STOA_PLAN_STAGING = 24,
+    STOA_PLAN_SPARE = 28,
     STOA_PLAN_WORD_SIZE = 4
 };
 
@@ -56,8 +70,11 @@ static inline uint32_t stoa_plan_stride(const stoa_program *program) {
 }
 
 static inline void *stoa_plan_scratch(const stoa_plan *plan, uint32_t effect) {
-    return plan->scratch.items + (size_t)effect * STOA_STRIP_ROWS;
+    return plan->scratch.items + (size_t)effect * STOA_SCRATCH_ROWS;
 }
+
+// Lists the entities of a view in an order that follows from the key. There must be room.
+void stoa_plan_shuffle(stoa_plan *plan, const stoa_view *view);
 
 // Fills in an entry's columns, from a row of a table.
 void stoa_plan_locate(const stoa_plan *plan, const stoa_program *program, const stoa_table *table,

@@ -1,43 +1,65 @@
-// The steps of a run, and the results that it leaves.
+// The steps of a run.
 #include "kernel/run/instance.h"
 
-#include "kernel/maths/maths.h"
-#include "kernel/syntax/spelling.h"
+#include "base/hash.h"
 
-#include <string.h>
-
-static stoa_status begin_walk(stoa_world *world, stoa_kernel *kernel) {
-    STOA_TRY(stoa_walk_begin(world, kernel->view));
-    stoa_random_key(world->seed, world->kernel_runs++, kernel->plan.key);
-    return STOA_OK;
+// A run that changes nothing does not count, so one peer may make it and another not.
+static void draw_key(stoa_world *world, stoa_kernel *kernel) {
+    uint64_t bits = stoa_mix(stoa_mix(~world->seed) + world->kernel_runs * STOA_GOLDEN_GAMMA);
+    kernel->plan.key[0] = (uint32_t)bits;
+    kernel->plan.key[1] = (uint32_t)(bits >> 32);
+    world->kernel_runs += kernel->changes_state;
 }
 
 // Not inlined, so that a run without effects does not pay for its frame.
-STOA_APART static stoa_status begin_strips(stoa_world *world, stoa_kernel *kernel) {
-    STOA_TRY(stoa_effects_reserve(world, &kernel->effects, stoa_view_size(kernel->view)));
-    STOA_TRY(begin_walk(world, kernel));
+STOA_APART static stoa_status prepare_strips(stoa_world *world, stoa_kernel *kernel) {
+    uint32_t rows = stoa_view_size(kernel->view);
+    STOA_TRY(stoa_log_begin(world, &kernel->log));
+    // The code loads a whole vector of handles.
+    STOA_TRY(STOA_EXTEND(&world->context, kernel->plan.shuffled,
+                         kernel->is_shuffled ? rows + STOA_ROW_PADDING : 0));
+    return stoa_effects_reserve(world, &kernel->effects, rows);
+}
+
+static void begin_strips(stoa_kernel *kernel) {
     for (uint32_t at = 0; at < kernel->effects.count; at++) {
         stoa_effect_reset(&kernel->effects.items[at]);
     }
+    if (kernel->is_shuffled) {
+        stoa_plan_shuffle(&kernel->plan, kernel->view);
+    }
     kernel->plan.strip = (stoa_strip){0};
     stoa_plan_next_strip(&kernel->plan, &kernel->program, kernel->view);
-    return STOA_OK;
 }
 
 stoa_status stoa_kernel_begin(stoa_world *world, stoa_kernel *kernel) {
     STOA_TRY(stoa_world_check_idle(world, "kernel.run"));
     stoa_world_refresh(world);
-    if (kernel->effects.count > 0) {
-        return begin_strips(world, kernel);
+    STOA_TRY(kernel->is_in_strips
+                 ? prepare_strips(world, kernel)
+                 : stoa_plan_refresh(&kernel->plan, &kernel->program, kernel->view));
+    if (kernel->sources.are_needed) {
+        STOA_TRY(stoa_sources_prepare(world, &kernel->sources, kernel->view));
     }
-    STOA_TRY(stoa_plan_refresh(&kernel->plan, &kernel->program, kernel->view));
-    return begin_walk(world, kernel);
+    STOA_TRY(stoa_walk_begin(world, kernel->view));
+    stoa_status status = stoa_sources_begin_walks(world, &kernel->sources);
+    if (status != STOA_OK) {
+        // Nothing has been queued, so this cannot fail.
+        (void)stoa_walk_end(world, kernel->view);
+        return status;
+    }
+    draw_key(world, kernel);
+    if (kernel->is_in_strips) {
+        begin_strips(kernel);
+    }
+    return STOA_OK;
 }
 
 bool stoa_kernel_pass(stoa_kernel *kernel) {
     stoa_world *world = kernel->world;
     bool is_plain = world->holds == 0 && !world->schedule.restriction &&
-                    world->tracker.watcher_count == 0 && kernel->effects.count == 0;
+                    world->tracker.watcher_count == 0 && !kernel->is_in_strips &&
+                    !kernel->sources.are_needed;
     if (!is_plain) {
         return false;
     }
@@ -53,8 +75,14 @@ bool stoa_kernel_pass(stoa_kernel *kernel) {
     for (uint32_t at = 0; at < plan->written.count; at++) {
         stoa_tracker_stamp_holding(plan->written.items[at], stamp);
     }
-    stoa_random_key(world->seed, world->kernel_runs++, kernel->plan.key);
+    draw_key(world, kernel);
     return true;
+}
+
+bool stoa_kernel_record(stoa_kernel *kernel, uint32_t site, uint32_t lanes, uint32_t rows_left) {
+    const stoa_strip *strip = &kernel->plan.strip;
+    return stoa_log_record(kernel->world, &kernel->log, site, lanes,
+                           strip->earlier + strip->rows - rows_left);
 }
 
 bool stoa_kernel_next(stoa_world *world, stoa_kernel *kernel) {
@@ -62,110 +90,17 @@ bool stoa_kernel_next(stoa_world *world, stoa_kernel *kernel) {
     if (strip.rows == 0) {
         return false;
     }
-    const stoa_entity *entities = stoa_table_entities(kernel->view->tables.items[strip.table]);
     for (uint32_t at = 0; at < kernel->effects.count; at++) {
         stoa_effect_apply(world, &kernel->effects.items[at], stoa_plan_scratch(&kernel->plan, at),
-                          entities + strip.row, strip.rows);
+                          strip.entities, strip.rows);
     }
     return stoa_plan_next_strip(&kernel->plan, &kernel->program, kernel->view);
 }
 
 stoa_status stoa_kernel_end(stoa_world *world, stoa_kernel *kernel) {
-    return stoa_walk_end(world, kernel->view);
-}
-
-static stoa_status prepare_interpreter(stoa_kernel *kernel) {
-    if (kernel->interpreter.program) {
-        return STOA_OK;
-    }
-    stoa_interpreter made = {0};
-    // The cap is waived: a kernel that would run compiled in a full world must run here too.
-    kernel->program.context->overdraft++;
-    stoa_status status = stoa_interpreter_init(&made, &kernel->program);
-    kernel->program.context->overdraft--;
-    if (status == STOA_OK) {
-        kernel->interpreter = made;
-    } else {
-        stoa_interpreter_free(&made);
-    }
-    return status;
-}
-
-static void interpret_entries(stoa_kernel *kernel) {
-    uint32_t stride = stoa_plan_stride(&kernel->program);
-    for (const uintptr_t *entry = kernel->plan.first; entry != kernel->plan.end; entry += stride) {
-        uint32_t rows = (uint32_t)entry[STOA_ENTRY_ROWS];
-        for (uint32_t row = 0; row < rows; row += STOA_BLOCK_ROWS) {
-            uint32_t count = rows - row < STOA_BLOCK_ROWS ? rows - row : STOA_BLOCK_ROWS;
-            stoa_interpret_block(&kernel->interpreter, entry + STOA_ENTRY_COLUMNS, row, count);
-        }
-    }
-}
-
-stoa_status stoa_kernel_interpret(stoa_world *world, stoa_kernel *kernel) {
-    STOA_TRY(prepare_interpreter(kernel));
-    STOA_TRY(stoa_kernel_begin(world, kernel));
-    stoa_interpret_begin(&kernel->interpreter, kernel->params, kernel->plan.key);
-    do {
-        interpret_entries(kernel);
-    } while (stoa_kernel_next(world, kernel));
-    return stoa_kernel_end(world, kernel);
-}
-
-// NULL past the last.
-static const stoa_effect *reduction_at(const stoa_kernel *kernel, uint32_t index) {
-    for (uint32_t at = 0; at < kernel->effects.count; at++) {
-        if (stoa_effect_is_reduction(kernel->effects.items[at].kind) && index-- == 0) {
-            return &kernel->effects.items[at];
-        }
-    }
-    return NULL;
-}
-
-uint32_t stoa_kernel_reduction_count(const stoa_kernel *kernel) {
-    uint32_t count = 0;
-    while (reduction_at(kernel, count)) {
-        count++;
-    }
-    return count;
-}
-
-const char *stoa_kernel_reduction_name(const stoa_kernel *kernel, uint32_t index) {
-    const stoa_effect *effect = reduction_at(kernel, index);
-    return effect ? effect->name : NULL;
-}
-
-double stoa_kernel_reduction(const stoa_kernel *kernel, uint32_t index) {
-    const stoa_effect *effect = reduction_at(kernel, index);
-    return effect ? stoa_effect_number(effect) : 0;
-}
-
-static bool has_entities(const stoa_effect *effect) {
-    return effect->name[0] != '\0' && effect->kind != STOA_EFFECT_SUM;
-}
-
-static STOA_COLD stoa_status refuse_name(stoa_world *world, const stoa_kernel *kernel,
-                                         const char *name) {
-    stoa_spelling spelling = {.written = &(stoa_token){.text = name, .size = (int)strlen(name)}};
-    for (uint32_t at = 0; at < kernel->effects.count; at++) {
-        const stoa_effect *effect = &kernel->effects.items[at];
-        if (has_entities(effect)) {
-            stoa_spelling_offer(&spelling, effect->name, strlen(effect->name));
-        }
-    }
-    return STOA_FAIL(&world->context, STOA_ERROR_SHAPE,
-                     "No collect(), least() or most() of this kernel is named \"%.64s\".%s", name,
-                     spelling.hint);
-}
-
-stoa_status stoa_kernel_entities(stoa_world *world, const stoa_kernel *kernel, const char *name,
-                                 stoa_list *entities) {
-    for (uint32_t at = 0; at < kernel->effects.count; at++) {
-        const stoa_effect *effect = &kernel->effects.items[at];
-        if (has_entities(effect) && strcmp(effect->name, name) == 0) {
-            *entities = (stoa_list){effect->entities.items, effect->entities.count};
-            return STOA_OK;
-        }
-    }
-    return refuse_name(world, kernel, name);
+    stoa_status status =
+        kernel->log.sites.count > 0 ? stoa_log_apply(world, &kernel->log) : STOA_OK;
+    stoa_sources_end_walks(world, &kernel->sources, kernel->sources.all.count);
+    stoa_status ending = stoa_walk_end(world, kernel->view);
+    return status != STOA_OK ? status : ending;
 }

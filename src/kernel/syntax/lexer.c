@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "base/number.h"
+#include "base/unicode.h"
 
 #include <string.h>
 
@@ -10,15 +11,18 @@ enum {
     MAX_DIGITS = 400,
     MAX_EXPONENT = 100000,
     NO_DIGIT = 99,
-    EXCERPT_REACH = 60 // bytes of a long line that are shown on each side of a mistake
+    LAST_CODE_POINT = 0x10FFFF
 };
 
-// Longest first. Operators that kernels lack are here too, so that `a ++b` is not read as a sum.
-static const char LONG_SYMBOLS[][5] = {
-    ">>>=", ">>>", "===", "!==", "<<=", ">>=", "&&=", "||=", "**=", "==",
-    "!=",   "<=",  ">=",  "&&",  "||",  "<<",  ">>",  "+=",  "-=",  "*=",
-    "/=",   "%=",  "&=",  "|=",  "^=",  "++",  "--",  "**",  "=>",  "??",
-};
+// The symbols of more than one character.
+static const char LONG_SYMBOLS[] = ">>>= >>> === !== <<= >>= &&= ||= **= ?\?= ... == != <= >= && "
+                                   "|| << >> += -= *= /= %= &= |= ^= ++ -- ** => ?? ?. ";
+
+static STOA_COLD stoa_status refuse(const stoa_lexer *lexer, const char *message) {
+    stoa_record_failure(lexer->context, STOA_ERROR_KERNEL, "%s", message);
+    stoa_source_point_at(lexer->context, lexer->source, lexer->token.place);
+    return STOA_ERROR_KERNEL;
+}
 
 static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
@@ -32,14 +36,6 @@ static bool is_name_part(char byte) {
     return is_letter(byte) || is_digit(byte) || byte == '_' || byte == '$' || (uint8_t)byte >= 0x80;
 }
 
-static bool is_line_break(char byte) {
-    return byte == '\n' || byte == '\r';
-}
-
-static bool continues_character(char byte) {
-    return ((uint8_t)byte & 0xC0) == 0x80;
-}
-
 static int digit_value(char byte) {
     if (is_letter(byte)) {
         return (byte | 0x20) - 'a' + 10;
@@ -49,7 +45,7 @@ static int digit_value(char byte) {
 
 // The byte at a place, or zero past the end.
 static char peek(const stoa_lexer *lexer, const char *at, int ahead) {
-    if (lexer->end - at > ahead) {
+    if (lexer->source->end - at > ahead) {
         return at[ahead];
     }
     return '\0';
@@ -57,7 +53,7 @@ static char peek(const stoa_lexer *lexer, const char *at, int ahead) {
 
 static bool begins_with(const stoa_lexer *lexer, const char *at, const char *text) {
     size_t size = strlen(text);
-    return (size_t)(lexer->end - at) >= size && memcmp(at, text, size) == 0;
+    return (size_t)(lexer->source->end - at) >= size && memcmp(at, text, size) == 0;
 }
 
 // The bytes of a no-break space, a byte order mark or an ideographic space, or else 0. Pasting and
@@ -75,22 +71,22 @@ static bool continues_name(const stoa_lexer *lexer, const char *at) {
 
 static stoa_status skip_space(stoa_lexer *lexer) {
     stoa_token *token = &lexer->token;
-    const char *at = token->text;
-    for (; at < lexer->end; token->text = at) {
+    const char *at = token->place;
+    for (; at < lexer->source->end; token->place = at) {
         if (*at == ' ' || (*at >= '\t' && *at <= '\r')) {
-            token->starts_line |= is_line_break(*at++);
+            token->starts_line |= stoa_is_line_break(*at++);
         } else if (wide_space_size(lexer, at) > 0) {
             at += wide_space_size(lexer, at);
         } else if (begins_with(lexer, at, "//")) {
-            while (at < lexer->end && !is_line_break(*at)) {
+            while (at < lexer->source->end && !stoa_is_line_break(*at)) {
                 at++;
             }
         } else if (begins_with(lexer, at, "/*")) {
             for (at += 2; !begins_with(lexer, at, "*/"); at++) {
-                if (at == lexer->end) {
-                    return STOA_MISTAKE(lexer, token, "This comment never ends. Close it with */.");
+                if (at == lexer->source->end) {
+                    return refuse(lexer, "This comment never ends. Close it with */.");
                 }
-                token->starts_line |= is_line_break(*at);
+                token->starts_line |= stoa_is_line_break(*at);
             }
             at += 2;
         } else {
@@ -156,89 +152,186 @@ static int base_of_prefix(char letter) {
 }
 
 static stoa_status scan_number(stoa_lexer *lexer) {
-    stoa_token *token = &lexer->token;
-    const char *at = token->text;
+    const char *at = lexer->rest;
     int base = *at == '0' ? base_of_prefix(peek(lexer, at, 1)) : 10;
     bool legacy_octal = *at == '0' && is_digit(peek(lexer, at, 1));
+    lexer->number = 0;
     if (base != 10 && digit_value(peek(lexer, at, 2)) < base) {
-        at = scan_whole(lexer, at + 2, base, &token->number);
+        at = scan_whole(lexer, at + 2, base, &lexer->number);
     } else {
-        at = scan_decimal(lexer, at, &token->number);
+        at = scan_decimal(lexer, at, &lexer->number);
     }
     if (legacy_octal || continues_name(lexer, at)) {
-        return STOA_MISTAKE(lexer, token,
-                            "This is not a valid number. Write one like 12, 0.5, 1e-3 or 0xff.");
+        return refuse(lexer, "This is not a valid number. Write one like 12, 0.5, 1e-3 or 0xff.");
     }
-    token->kind = STOA_TOKEN_NUMBER;
-    token->size = (int)(at - token->text);
+    lexer->token.kind = STOA_TOKEN_NUMBER;
+    lexer->token.size = (int)(at - lexer->rest);
+    lexer->rest = at;
+    return STOA_OK;
+}
+
+// Reads the escape after a backslash. Returns the place after it, or NULL if it is not valid.
+static const char *scan_escape(const stoa_lexer *lexer, const char *at, uint32_t *code) {
+    static const char LETTERS[] = "btnvfr";
+    char letter = peek(lexer, at++, 0);
+    if (letter != 'x' && letter != 'u') {
+        const char *control = memchr(LETTERS, letter, sizeof LETTERS - 1);
+        *code = control ? (uint32_t)('\b' + (control - LETTERS)) : (uint8_t)letter;
+        return letter < ' ' || letter > '~' || is_digit(letter) ? NULL : at;
+    }
+    bool is_braced = letter == 'u' && peek(lexer, at, 0) == '{';
+    int most = letter == 'x' ? 2 : 4 + 2 * is_braced;
+    int count = 0;
+    at += is_braced;
+    for (*code = 0; count < most && digit_value(peek(lexer, at, 0)) < 16; count++) {
+        *code = *code * 16 + (uint32_t)digit_value(*at++);
+    }
+    bool is_whole = is_braced ? count > 0 && peek(lexer, at, 0) == '}' : count == most;
+    return is_whole && *code <= LAST_CODE_POINT ? at + is_braced : NULL;
+}
+
+static bool continues_text(const stoa_lexer *lexer, const char *at, char quote) {
+    char byte = peek(lexer, at, 0);
+    if (quote == '\0') {
+        return byte == '\\' || continues_name(lexer, at);
+    }
+    return byte != quote && (uint8_t)byte >= ' ' && !(quote == '`' && begins_with(lexer, at, "${"));
+}
+
+// Scans a name, or with a `quote` the inside of a string. Bundlers escape all that is not ASCII.
+static stoa_status scan_text(stoa_lexer *lexer, char quote) {
+    const stoa_source *source = lexer->source;
+    const char *at = lexer->rest;
+    char *copy = source->unescaped ? source->unescaped + (at - source->start) : NULL;
+    lexer->token.text = copy ? copy : at;
+    while (continues_text(lexer, at, quote)) {
+        if (!copy) {
+            at++;
+        } else if (*at != '\\') {
+            *copy++ = *at++;
+        } else {
+            uint32_t code;
+            uint32_t low;
+            at = scan_escape(lexer, at + 1, &code);
+            if (!at) {
+                return refuse(lexer, "An escape here is not valid. Write the character itself.");
+            }
+            const char *after =
+                peek(lexer, at, 0) == '\\' ? scan_escape(lexer, at + 1, &low) : NULL;
+            if (after && stoa_is_surrogate_pair(code, low)) {
+                code = stoa_join_surrogates(code, low);
+                at = after;
+            }
+            copy = (char *)stoa_utf8_put((uint8_t *)copy, code);
+        }
+    }
+    lexer->token.size = (int)((copy ? copy : at) - lexer->token.text);
+    lexer->rest = at;
     return STOA_OK;
 }
 
 static stoa_status scan_string(stoa_lexer *lexer) {
-    stoa_token *token = &lexer->token;
-    const char *at = token->text + 1;
-    for (; peek(lexer, at, 0) != *token->text; at++) {
-        if (peek(lexer, at, 0) == '\\') {
-            return STOA_MISTAKE(lexer, token,
-                                "A kernel's strings have no escapes. Write the character itself.");
-        }
-        if ((uint8_t)peek(lexer, at, 0) < ' ') {
-            return STOA_MISTAKE(lexer, token, "This string never ends. Close it with %c.",
-                                *token->text);
-        }
+    char quote = *lexer->rest++;
+    STOA_TRY(scan_text(lexer, quote));
+    char last = peek(lexer, lexer->rest, 0);
+    if (last != quote) {
+        return refuse(lexer, last == '$' ? "A kernel cannot build a string. Write it out."
+                                         : "This string never ends. Close it with a quote.");
     }
-    token->kind = STOA_TOKEN_STRING;
-    token->size = (int)(at + 1 - token->text);
+    lexer->token.kind = STOA_TOKEN_STRING;
+    lexer->rest++;
     return STOA_OK;
 }
 
-static int symbol_size(const stoa_lexer *lexer, const char *at) {
-    for (size_t index = 0; index < sizeof LONG_SYMBOLS / sizeof *LONG_SYMBOLS; index++) {
-        if (LONG_SYMBOLS[index][0] == *at && begins_with(lexer, at, LONG_SYMBOLS[index])) {
-            return (int)strlen(LONG_SYMBOLS[index]);
-        }
+static void scan_symbol(stoa_lexer *lexer) {
+    stoa_token *token = &lexer->token;
+    token->kind = STOA_TOKEN_SYMBOL;
+    // In `a?.5:1` the dot belongs to the number.
+    bool is_choice = begins_with(lexer, token->text, "?.") && is_digit(peek(lexer, token->text, 2));
+    token->size = 1;
+    while (!is_choice && token->size < 4 && peek(lexer, token->text, token->size) != '\0' &&
+           strchr("=<>&|*?.+-", token->text[token->size])) {
+        token->size++;
     }
-    return 1;
+    while (token->size > 1 && stoa_token_among(token, LONG_SYMBOLS) < 0) {
+        token->size--;
+    }
+    lexer->rest += token->size;
 }
 
 stoa_status stoa_lexer_advance(stoa_lexer *lexer) {
     stoa_token *token = &lexer->token;
-    *token = (stoa_token){.text = token->text + token->size};
+    *token = (stoa_token){.place = lexer->rest};
     STOA_TRY(skip_space(lexer));
-    const char *at = token->text;
-    if (at == lexer->end) {
+    const char *at = token->place;
+    token->text = at;
+    lexer->rest = at;
+    if (at == lexer->source->end) {
         return STOA_OK;
     }
     if (is_digit(*at) || (*at == '.' && is_digit(peek(lexer, at, 1)))) {
         return scan_number(lexer);
     }
-    if (is_name_part(*at)) {
+    if (is_name_part(*at) || begins_with(lexer, at, "\\u")) {
         token->kind = STOA_TOKEN_NAME;
-        while (continues_name(lexer, at + token->size)) {
-            token->size++;
-        }
-        return STOA_OK;
+        return scan_text(lexer, '\0');
     }
-    if (*at == '\'' || *at == '"') {
+    if (*at == '\'' || *at == '"' || *at == '`') {
         return scan_string(lexer);
     }
     if (*at < ' ') {
-        return STOA_MISTAKE(lexer, token, "There is a control character here. Remove it.");
+        return refuse(lexer, "There is a control character here. Remove it.");
     }
-    token->kind = STOA_TOKEN_SYMBOL;
-    token->size = symbol_size(lexer, at);
+    scan_symbol(lexer);
     return STOA_OK;
 }
 
-stoa_status stoa_lexer_start(stoa_lexer *lexer, stoa_context *context, const char *source,
-                             uint32_t size) {
-    *lexer = (stoa_lexer){context, source, source + size, {.text = source}};
+stoa_status stoa_lexer_start(stoa_lexer *lexer, stoa_context *context, const stoa_source *source) {
+    *lexer = (stoa_lexer){.context = context, .source = source, .rest = source->start};
     return stoa_lexer_advance(lexer);
 }
 
+stoa_token stoa_token_of(const char *text) {
+    return (stoa_token){.text = text, .size = (int)strlen(text)};
+}
+
+bool stoa_tokens_match(const stoa_token *left, const stoa_token *right) {
+    if (left->size != right->size) {
+        return false;
+    }
+    int same = 0;
+    while (same < left->size && left->text[same] == right->text[same]) {
+        same++;
+    }
+    return same == left->size;
+}
+
+// The rest of `word` if it begins with the token, or else NULL.
+static const char *after_token(const stoa_token *token, const char *word) {
+    for (int at = 0; at < token->size; at++, word++) {
+        if (*word != token->text[at] || *word == '\0') {
+            return NULL;
+        }
+    }
+    return word;
+}
+
 bool stoa_token_is(const stoa_token *token, const char *text) {
-    size_t size = (size_t)token->size;
-    return strlen(text) == size && memcmp(token->text, text, size) == 0;
+    const char *rest = after_token(token, text);
+    return rest && *rest == '\0';
+}
+
+int stoa_token_among(const stoa_token *token, const char *words) {
+    for (int position = 0; *words != '\0'; position++) {
+        const char *rest = after_token(token, words);
+        while (*words != ' ') {
+            words++;
+        }
+        if (rest == words++) {
+            return position;
+        }
+    }
+    return -1;
 }
 
 bool stoa_is_identifier(const char *text) {
@@ -247,47 +340,4 @@ bool stoa_is_identifier(const char *text) {
         at++;
     }
     return at > text && *at == '\0' && !is_digit(*text);
-}
-
-// Copies the part of a line around `place`, and returns how many characters come before that.
-static int excerpt_line(const stoa_lexer *lexer, const char *line, const char *place,
-                        char *excerpt) {
-    const char *at = place - line > EXCERPT_REACH ? place - EXCERPT_REACH : line;
-    while (at < place && continues_character(*at)) {
-        at++;
-    }
-    const char *end = lexer->end - place > EXCERPT_REACH ? place + EXCERPT_REACH : lexer->end;
-    while (end > place && continues_character(peek(lexer, end, 0))) {
-        end--;
-    }
-    int indent = 0;
-    for (; at < end && !is_line_break(*at); at++) {
-        indent += at < place && !continues_character(*at);
-        *excerpt++ = (char)((uint8_t)*at < ' ' ? ' ' : *at);
-    }
-    *excerpt = '\0';
-    return indent;
-}
-
-void stoa_lexer_point_at(const stoa_lexer *lexer, const char *place) {
-    uint32_t line = 1;
-    uint32_t column = 1;
-    const char *line_start = lexer->source;
-    for (const char *at = lexer->source; at < place; at++) {
-        if (is_line_break(*at) && !begins_with(lexer, at, "\r\n")) {
-            line++;
-            column = 1;
-            line_start = at + 1;
-        } else {
-            column += !continues_character(*at);
-        }
-    }
-    char excerpt[2 * EXCERPT_REACH + 1];
-    int indent = excerpt_line(lexer, line_start, place, excerpt);
-    stoa_error *error = &lexer->context->error;
-    stoa_record_failure(lexer->context, error->status,
-                        "Kernel line %u, column %u: %.380s\n  %s\n  %*s^", line, column,
-                        error->message, excerpt, indent, "");
-    error->line = line;
-    error->column = column;
 }

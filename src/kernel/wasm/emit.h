@@ -1,10 +1,10 @@
-// Turns a program into the module that stoa/kernel.h describes.
+// Compiles a kernel's schedule to the module that stoa/kernel.h describes.
 #ifndef STOA_EMIT_H
 #define STOA_EMIT_H
 
-#include "kernel/program/program.h"
+#include "kernel/run/instance.h"
 
-// The caller frees the bytes, even after a failure.
-stoa_status stoa_emit_module(const stoa_program *program, bool in_strips, stoa_bytes *module);
+// Sets the kernel's `module`, which must be freed even after a failure.
+stoa_status stoa_emit_module(stoa_kernel *kernel);
 
 #endif

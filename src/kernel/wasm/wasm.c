@@ -88,6 +88,12 @@ STOA_COLD void stoa_wasm_v128_const(stoa_wasm *wasm, uint64_t bits) {
     stoa_wasm_bytes(wasm, &bits, sizeof bits);
 }
 
+STOA_COLD void stoa_wasm_v128_steps(stoa_wasm *wasm, uint32_t first, uint32_t step) {
+    uint32_t words[] = {first, first + step, first + 2 * step, first + 3 * step};
+    stoa_wasm_simd(wasm, STOA_V128_CONST);
+    stoa_wasm_bytes(wasm, words, sizeof words);
+}
+
 STOA_COLD void stoa_wasm_pick_halves(stoa_wasm *wasm, uint8_t low, uint8_t high) {
     stoa_wasm_pick_words(wasm, 0x0101U + 0x2200U * low + 0x22U * high);
 }

@@ -5,6 +5,7 @@
 #include "base/array.h"
 
 enum {
+    STOA_WASM_BLOCK = 0x02,
     STOA_WASM_LOOP = 0x03,
     STOA_WASM_IF = 0x04,
     STOA_WASM_ELSE = 0x05,
@@ -13,15 +14,17 @@ enum {
     STOA_WASM_BR_IF = 0x0D,
     STOA_WASM_RETURN = 0x0F,
     STOA_WASM_CALL = 0x10,
+    STOA_WASM_SELECT = 0x1B,
     STOA_WASM_LOCAL_GET = 0x20,
     STOA_WASM_LOCAL_SET = 0x21,
     STOA_WASM_LOCAL_TEE = 0x22,
     STOA_WASM_I32_LOAD = 0x28,
     STOA_WASM_I32_CONST = 0x41,
+    STOA_WASM_I32_EQZ = 0x45,
     STOA_WASM_I32_NE = 0x47,
-    STOA_WASM_I32_LT_U = 0x49,
+    STOA_WASM_I32_GT_S = 0x4A,
     STOA_WASM_I32_ADD = 0x6A,
-    STOA_WASM_I32_MUL = 0x6C,
+    STOA_WASM_I32_SUB = 0x6B,
     STOA_WASM_I32_SHL = 0x74, // followed by the signed and the unsigned shift to the right
 
     STOA_WASM_TYPE_NONE = 0x40,
@@ -64,6 +67,7 @@ enum {
     STOA_V128_OR = 80,
     STOA_V128_XOR = 81,
     STOA_V128_BITSELECT = 82,
+    STOA_V128_ANY_TRUE = 83,
     STOA_V128_LOAD8_LANE = 84,  // followed by those for 16, 32 and 64 bits
     STOA_V128_STORE8_LANE = 88, // followed by those for 16, 32 and 64 bits
     STOA_V128_LOAD32_ZERO = 92,
@@ -73,6 +77,7 @@ enum {
     STOA_F32X4_CEIL = 103,
     STOA_F32X4_FLOOR = 104,
     STOA_F32X4_TRUNC = 105,
+    STOA_F32X4_NEAREST = 106,
     STOA_F64X2_CEIL = 116,
     STOA_F64X2_FLOOR = 117,
     STOA_F64X2_TRUNC = 122,
@@ -81,6 +86,7 @@ enum {
     STOA_I32X4_ABS = 160,
     STOA_I32X4_NEG = 161,
     STOA_I32X4_ALL_TRUE = 163,
+    STOA_I32X4_BITMASK = 164,
     STOA_I32X4_EXTEND_S = 167,
     STOA_I32X4_EXTEND_U = 169,
     STOA_I32X4_SHL = 171,
@@ -156,6 +162,9 @@ void stoa_wasm_lane(stoa_wasm *wasm, uint32_t opcode, uint32_t lane);
 
 // Pushes a vector that holds these bits twice.
 void stoa_wasm_v128_const(stoa_wasm *wasm, uint64_t bits);
+
+// Pushes a vector of four words, from `first` in steps of `step`.
+void stoa_wasm_v128_steps(stoa_wasm *wasm, uint32_t first, uint32_t step);
 
 // Makes a vector from two of the four halves of the two on the stack.
 void stoa_wasm_pick_halves(stoa_wasm *wasm, uint8_t low, uint8_t high);

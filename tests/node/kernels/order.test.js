@@ -12,7 +12,7 @@ inBothModes((rig) => {
     const { world, compile, outs } = rig({ seed });
     const kernel = compile(TAKE_TURN, { order });
     const take = () => {
-      world.setResource(Score);
+      world.setResource(Score({ points: 0 }));
       kernel.run();
       return outs();
     };

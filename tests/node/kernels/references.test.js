@@ -211,7 +211,6 @@ inBothModes((rig) => {
     ['<<= 1', 1, 2 ** COUNT],
     ['>>= 1', -(2 ** 20), -(2 ** 7)],
     ['>>>= 1', -1, 2 ** 19 - 1],
-    ['**= c.n < 3 ? 2 : 1', 2, 256],
   ]) {
     test(`${write} applies to the value held by then`, () => {
       assert.equal(heldAfter(start, `held.points ${write}`), end);

@@ -9,11 +9,12 @@ export const Link = component('Link', { to: t.entity });
 export const Score = component('Score', { points: t.i32 });
 export const Mark = component('Mark');
 
-/** Three tables, each ending in a group of lanes that is not full. */
+/** Three tables, each ending in a group of lanes that is not full. More tags are walked first. */
+const TAGS = ['First', 'Second', 'Third'].map((name) => component(name));
 const TABLES = [
-  [component('First'), 5],
-  [component('Second'), 1],
-  [component('Third'), 7],
+  [TAGS, 5],
+  [TAGS.slice(1), 1],
+  [TAGS.slice(2), 7],
 ];
 export const COUNT = 13;
 
@@ -29,9 +30,9 @@ export function forAll(valueOf) {
  */
 function makeRig(interpret, options) {
   const world = createWorld(options);
-  const tags = TABLES.flatMap(([tag, rows]) => Array(rows).fill(tag));
-  const entities = tags.map((tag, n) => {
-    return world.spawn(Cell({ n }), Score({ points: 10 * n }), Link, tag);
+  const tags = TABLES.flatMap(([table, rows]) => Array(rows).fill(table));
+  const entities = tags.map((table, n) => {
+    return world.spawn(Cell({ n }), Score({ points: 10 * n }), Link, table);
   });
   entities.forEach((entity, n) => world.patch(entity, Link, { to: entities[(n + 1) % COUNT] }));
 

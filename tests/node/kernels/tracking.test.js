@@ -59,9 +59,10 @@ inBothModes((rig) => {
       const runs = addStreamReader(world, Score);
       run('if (c.n === 1 || c.n === 7) at(link.to, Score).points += c.n', { order });
       world.step(1);
+      // Writes that wait are logged one by one, as patches are.
       assert.deepEqual(
-        runs[0].map(({ handle, value }) => [handle, value]),
-        [[outsider, { points: 8 }]],
+        runs[0].map(({ handle, value }) => [handle, value.points]),
+        (order ? [8] : [1, 8]).map((points) => [outsider, points]),
       );
     });
 

@@ -88,18 +88,14 @@ static stoa_value with(stoa_program *program, stoa_operation operation, stoa_val
 // The whole part modulo 2^32, as an i32. Each step is exact, and an infinity ends as NaN and so as
 // 0.
 static stoa_value wrap_to_integer(stoa_program *program, stoa_value value) {
-    bool is_wide = stoa_value_type(program, value) == STOA_NUMBER_F64;
-    value = is_wide ? stoa_build_unary(program, STOA_OP_TRUNCATE, value) : value;
-    stoa_value turns = stoa_build_unary(program, is_wide ? STOA_OP_TRUNCATE : STOA_OP_NEAREST,
-                                        with(program, STOA_OP_MULTIPLY, value, 0x1p-32));
-    stoa_value rest = stoa_build_binary(program, STOA_OP_SUBTRACT, value,
-                                        with(program, STOA_OP_MULTIPLY, turns, 0x1p32));
-    if (!is_wide) {
-        // Only 2^31 is out of range, and it saturates at one less.
-        return stoa_build_binary(program, STOA_OP_SUBTRACT,
-                                 stoa_build_convert(program, STOA_NUMBER_I32, rest),
-                                 with(program, STOA_OP_EQUAL, rest, 0x1p31));
+    if (stoa_value_type(program, value) == STOA_NUMBER_F32) {
+        return stoa_build_indexed(program, STOA_OP_WRAP, STOA_NUMBER_I32, 0, value, 0);
     }
+    stoa_value whole = stoa_build_unary(program, STOA_OP_TRUNCATE, value);
+    stoa_value turns =
+        stoa_build_unary(program, STOA_OP_TRUNCATE, with(program, STOA_OP_MULTIPLY, whole, 0x1p-32));
+    stoa_value rest = stoa_build_binary(program, STOA_OP_SUBTRACT, whole,
+                                        with(program, STOA_OP_MULTIPLY, turns, 0x1p32));
     // This sum has the integer in its low bits.
     stoa_value word = stoa_build_indexed(program, STOA_OP_BITS, STOA_NUMBER_I32, 0,
                                          with(program, STOA_OP_ADD, rest, 0x1.8p52), 0);

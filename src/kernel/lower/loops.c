@@ -131,7 +131,8 @@ static void keep_escapes(stoa_lowering *self, const loop *state) {
 }
 
 // Gathers the lanes that leave in this turn, and gives the position of the values that keep theirs.
-static uint32_t keep_results(stoa_lowering *self, const loop *state) {
+// Those that go on get theirs in a later turn.
+static uint32_t keep_results(stoa_lowering *self, const loop *state, stoa_value running) {
     keep_escapes(self, state);
     stoa_junction_land(self, &state->end);
     uint32_t results = push_carried(self, state);
@@ -139,7 +140,7 @@ static uint32_t keep_results(stoa_lowering *self, const loop *state) {
         stoa_value *result = &self->values.items[results + at];
         stoa_value kept = carry(self, self->values.items[state->entry + at]);
         stoa_build_turn(self->program, kept,
-                        stoa_build_select(self->program, self->active, *result, kept));
+                        stoa_build_select(self->program, running, *result, kept));
         *result = kept;
     }
     return results;
@@ -173,7 +174,7 @@ static void lower_turns(stoa_lowering *self, loop *state, stoa_value entering) {
     self->active = running;
     lower_body(self, state);
     lower_turn(self, state, running);
-    uint32_t results = keep_results(self, state);
+    uint32_t results = keep_results(self, state, running);
     stoa_program_leave(self->program, running);
     self->junction = state->end.outer;
     self->loop = state->outer;

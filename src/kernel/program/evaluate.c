@@ -49,8 +49,6 @@ double stoa_evaluate_f64(stoa_operation operation, double left, double right) {
         return floor(left);
     case STOA_OP_TRUNCATE:
         return trunc(left);
-    case STOA_OP_NEAREST:
-        return rint(left);
     default:
         return left;
     }
@@ -130,6 +128,8 @@ static uint64_t evaluate_bits(const stoa_instruction *instruction, const stoa_nu
         return ~first;
     case STOA_OP_AND:
         return first & operands[1].bits;
+    case STOA_OP_AND_NOT:
+        return first & ~operands[1].bits;
     case STOA_OP_OR:
         return first | operands[1].bits;
     default:
@@ -150,6 +150,9 @@ stoa_number stoa_evaluate_typed(const stoa_instruction *instruction, stoa_number
         uint64_t bits = evaluate_bits(instruction, operands);
         result.bits = instruction->type >= STOA_NUMBER_F64 ? bits : (uint32_t)bits;
         return result;
+    }
+    if (instruction->operation == STOA_OP_WRAP) {
+        return stoa_number_of(STOA_NUMBER_I32, operands[0].f32);
     }
     bool compares = stoa_is_comparison(instruction->operation);
     if (from == STOA_NUMBER_POINTER) {

@@ -234,11 +234,17 @@ STOA_COLD stoa_value stoa_build_convert(stoa_program *program, stoa_number_type 
     return stoa_build(program, convert);
 }
 
+// What a value is the NOT of, or else 0.
+static stoa_value opposite_of(const stoa_program *program, stoa_value value) {
+    const stoa_instruction *instruction = &program->instructions.items[value];
+    return instruction->operation == STOA_OP_NOT ? instruction->operands[0] : 0;
+}
+
 STOA_COLD stoa_value stoa_build_unary(stoa_program *program, stoa_operation operation,
                                       stoa_value value) {
     const stoa_instruction *inner = &program->instructions.items[value];
-    if (operation == STOA_OP_NOT && inner->operation == STOA_OP_NOT) {
-        return inner->operands[0];
+    if (operation == STOA_OP_NOT && opposite_of(program, value) != 0) {
+        return opposite_of(program, value);
     }
     if (operation == STOA_OP_NOT && inner->operation == STOA_OP_EQUAL &&
         !stoa_is_integer(stoa_value_type(program, inner->operands[0]))) {
@@ -289,6 +295,16 @@ STOA_COLD stoa_value stoa_build_binary(stoa_program *program, stoa_operation ope
     if (simpler != 0) {
         return simpler;
     }
+    // SIMD has these only as two instructions, of which a select or an AND then saves one.
+    if (operation == STOA_OP_NOT_EQUAL && stoa_is_integer(type)) {
+        return stoa_build_unary(program, STOA_OP_NOT,
+                                stoa_build_binary(program, STOA_OP_EQUAL, left, right));
+    }
+    if (operation == STOA_OP_AND && (opposite_of(program, left) || opposite_of(program, right))) {
+        bool is_right = opposite_of(program, right) != 0;
+        return stoa_build_indexed(program, STOA_OP_AND_NOT, type, 0, is_right ? left : right,
+                                  opposite_of(program, is_right ? right : left));
+    }
     type = stoa_is_comparison(operation) ? STOA_NUMBER_I32 : type;
     return stoa_build(
         program,
@@ -304,6 +320,15 @@ STOA_COLD stoa_value stoa_build_select(stoa_program *program, stoa_value mask, s
     if (mask == if_false || mask == if_true) {
         return stoa_build_binary(program, mask == if_false ? STOA_OP_AND : STOA_OP_OR, if_true,
                                  if_false);
+    }
+    if (opposite_of(program, mask) != 0) {
+        return stoa_build_select(program, opposite_of(program, mask), if_false, if_true);
+    }
+    // Zeros need no select.
+    const stoa_instruction *other = &program->instructions.items[if_false];
+    if (other->operation == STOA_OP_CONSTANT && other->constant.bits == 0 &&
+        other->type < STOA_NUMBER_F64) {
+        return stoa_build_indexed(program, STOA_OP_AND, other->type, 0, if_true, mask);
     }
     return stoa_build(program, (stoa_instruction){.operation = STOA_OP_SELECT,
                                                   .type = stoa_value_type(program, if_true),

@@ -66,6 +66,7 @@ typedef enum stoa_operation {
     // Of any type, floats included. They are also the logic of masks.
     STOA_OP_NOT,
     STOA_OP_AND,
+    STOA_OP_AND_NOT,
     STOA_OP_OR,
     STOA_OP_XOR,
 
@@ -91,7 +92,7 @@ typedef enum stoa_operation {
     STOA_OP_FLOOR,
     STOA_OP_CEILING,
     STOA_OP_TRUNCATE,
-    STOA_OP_NEAREST, // f32 only; halves go to the even number
+    STOA_OP_WRAP, // an i32 from an f32, as JavaScript's bit operators make one
 
     // Of integers, by the low five bits of the second operand, which is either kind of integer.
     STOA_OP_SHIFT_LEFT,

@@ -40,7 +40,7 @@ typedef struct stoa_emitter {
     uint32_t groups; // vectors that go through each task together, each with locals of its own
     uint32_t group;  // the one being written
     uint32_t blocks; // open inside the one that a failure leaves
-    uint32_t inlined_remainders;
+    uint32_t short_cuts;
 } stoa_emitter;
 
 // vectors.c

@@ -9,12 +9,17 @@ enum {
     MAX_GROUPED_TASKS = 512
 };
 
-// Each turn of a loop waits for the one before, so a second vector costs little time.
+// Each turn of a loop waits for the one before, and a gather for its addresses, so a second vector
+// costs little time.
 uint32_t stoa_group_count(const stoa_emitter *self) {
-    const stoa_program *program = self->program;
-    bool pays = program->loop_count > 0 && !program->is_serial &&
-                self->kernel->schedule.tasks.count <= MAX_GROUPED_TASKS;
-    return pays ? 2 : 1;
+    const stoa_kernel_schedule *schedule = &self->kernel->schedule;
+    bool waits = self->program->loop_count > 0;
+    for (uint32_t at = 0; at < schedule->tasks.count; at++) {
+        const stoa_instruction *instruction =
+            &self->program->instructions.items[schedule->tasks.items[at].value];
+        waits |= instruction->operation == STOA_OP_GATHER && instruction->varies;
+    }
+    return waits && !self->program->is_serial && schedule->tasks.count <= MAX_GROUPED_TASKS ? 2 : 1;
 }
 
 static void push_any(stoa_emitter *self, stoa_value mask) {

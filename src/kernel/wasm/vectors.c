@@ -2,14 +2,15 @@
 #include "kernel/wasm/emitter.h"
 
 enum {
-    // Each has a jump, and V8 takes memory for every local at every jump.
-    MAX_INLINED_REMAINDERS = 32
+    // Of those that jump to a quick way, since V8 takes memory for every local at every jump.
+    MAX_SHORT_CUTS = 48
 };
 
 // By operation and the type of the first operand.
 static const uint8_t OPCODES[STOA_OP_COUNT][STOA_NUMBER_TYPE_COUNT] = {
     [STOA_OP_NOT] = {STOA_V128_NOT, STOA_V128_NOT, STOA_V128_NOT, STOA_V128_NOT},
     [STOA_OP_AND] = {STOA_V128_AND, STOA_V128_AND, STOA_V128_AND, STOA_V128_AND},
+    [STOA_OP_AND_NOT] = {STOA_V128_AND_NOT, STOA_V128_AND_NOT, STOA_V128_AND_NOT, STOA_V128_AND_NOT},
     [STOA_OP_OR] = {STOA_V128_OR, STOA_V128_OR, STOA_V128_OR, STOA_V128_OR},
     [STOA_OP_XOR] = {STOA_V128_XOR, STOA_V128_XOR, STOA_V128_XOR, STOA_V128_XOR},
     [STOA_OP_EQUAL] = {STOA_I32X4_EQ, STOA_I32X4_EQ, STOA_F32X4_EQ, STOA_F64X2_EQ},
@@ -30,7 +31,6 @@ static const uint8_t OPCODES[STOA_OP_COUNT][STOA_NUMBER_TYPE_COUNT] = {
     [STOA_OP_CEILING] = {0, 0, STOA_F32X4_CEIL, STOA_F64X2_CEIL},
     [STOA_OP_FLOOR] = {0, 0, STOA_F32X4_FLOOR, STOA_F64X2_FLOOR},
     [STOA_OP_TRUNCATE] = {0, 0, STOA_F32X4_TRUNC, STOA_F64X2_TRUNC},
-    [STOA_OP_NEAREST] = {0, 0, STOA_F32X4_NEAREST},
     [STOA_OP_SHIFT_LEFT] = {STOA_I32X4_SHL, STOA_I32X4_SHL, 0, 0},
     [STOA_OP_SHIFT_RIGHT] = {STOA_I32X4_SHR_S, STOA_I32X4_SHR_U, 0, 0},
 };
@@ -215,7 +215,7 @@ void stoa_emit_remainder(stoa_wasm *wasm, uint32_t dividend, uint32_t divisor, u
 }
 
 static void push_remainder(stoa_emitter *self, const stoa_value *operands, uint32_t half) {
-    if (self->inlined_remainders++ < MAX_INLINED_REMAINDERS) {
+    if (self->short_cuts++ < MAX_SHORT_CUTS) {
         stoa_emit_remainder(&self->wasm, stoa_local_of(self, operands[0], half),
                             stoa_local_of(self, operands[1], half), stoa_local_of(self, 0, 0));
         return;
@@ -223,6 +223,46 @@ static void push_remainder(stoa_emitter *self, const stoa_value *operands, uint3
     stoa_emit_get(self, operands[0], half);
     stoa_emit_get(self, operands[1], half);
     stoa_wasm_op(&self->wasm, STOA_WASM_CALL, self->import_count + 1);
+}
+
+static void push_f32(stoa_wasm *wasm, float number) {
+    uint64_t bits = (stoa_number){.f32 = number}.integer;
+    stoa_wasm_v128_const(wasm, bits << 32 | bits);
+}
+
+// Takes off the nearest multiple of 2^32, which is exact. Of what is left, only 2^31 is out of range,
+// and it saturates at one less. An infinity leaves NaN, and so 0.
+static void push_wrapped(stoa_emitter *self, stoa_value number) {
+    stoa_wasm *wasm = &self->wasm;
+    bool has_short_cut = self->short_cuts++ < MAX_SHORT_CUTS;
+    if (has_short_cut) {
+        push_f32(wasm, 0x1p31F);
+        stoa_emit_get(self, number, 0);
+        stoa_wasm_simd(wasm, STOA_F32X4_ABS);
+        stoa_wasm_simd(wasm, STOA_F32X4_LE);
+        stoa_wasm_simd(wasm, STOA_I32X4_BITMASK);
+        stoa_wasm_op(wasm, STOA_WASM_IF, STOA_WASM_TYPE_V128);
+    }
+    stoa_emit_get(self, number, 0);
+    stoa_emit_get(self, number, 0);
+    push_f32(wasm, 0x1p-32F);
+    stoa_wasm_simd(wasm, STOA_F32X4_MUL);
+    stoa_wasm_simd(wasm, STOA_F32X4_NEAREST);
+    push_f32(wasm, 0x1p32F);
+    stoa_wasm_simd(wasm, STOA_F32X4_MUL);
+    stoa_wasm_simd(wasm, STOA_F32X4_SUB);
+    stoa_wasm_op(wasm, STOA_WASM_LOCAL_TEE, stoa_local_of(self, 0, 0));
+    stoa_wasm_simd(wasm, STOA_I32X4_FROM_F32);
+    stoa_emit_get(self, 0, 0);
+    push_f32(wasm, 0x1p31F);
+    stoa_wasm_simd(wasm, STOA_F32X4_EQ);
+    stoa_wasm_simd(wasm, STOA_I32X4_SUB);
+    if (has_short_cut) {
+        stoa_wasm_byte(wasm, STOA_WASM_ELSE);
+        stoa_emit_get(self, number, 0);
+        stoa_wasm_simd(wasm, STOA_I32X4_FROM_F32);
+        stoa_wasm_byte(wasm, STOA_WASM_END);
+    }
 }
 
 void stoa_emit_arithmetic(stoa_emitter *self, const stoa_instruction *instruction, uint32_t half) {
@@ -249,6 +289,9 @@ void stoa_emit_arithmetic(stoa_emitter *self, const stoa_instruction *instructio
         break;
     case STOA_OP_CONVERT:
         push_conversion(self, instruction, half);
+        break;
+    case STOA_OP_WRAP:
+        push_wrapped(self, operands[0]);
         break;
     case STOA_OP_REMAINDER:
         push_remainder(self, operands, half);

@@ -64,10 +64,10 @@ enum {
     STOA_F64X2_LE = 75,
     STOA_V128_NOT = 77,
     STOA_V128_AND = 78,
+    STOA_V128_AND_NOT = 79,
     STOA_V128_OR = 80,
     STOA_V128_XOR = 81,
     STOA_V128_BITSELECT = 82,
-    STOA_V128_ANY_TRUE = 83,
     STOA_V128_LOAD8_LANE = 84,  // followed by those for 16, 32 and 64 bits
     STOA_V128_STORE8_LANE = 88, // followed by those for 16, 32 and 64 bits
     STOA_V128_LOAD32_ZERO = 92,

@@ -3,6 +3,8 @@ export { init } from './core/module.js';
 export * from './features/document/index.js';
 export { EcsError, type ErrorCode } from './core/errors.js';
 export type * from './features/kernel/index.js';
+export type { Point, SpatialOptions } from './features/spatial/options.js';
+export type { SpatialIndex } from './features/spatial/spatial.js';
 export { math, type MathFunctions } from './features/math.js';
 export { Name, Transform, Transform2 } from './schema/built-ins.js';
 export { component } from './schema/component.js';

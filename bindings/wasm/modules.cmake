@@ -67,7 +67,7 @@ optimise("-Os;-finline-functions"
     "base/(array|context|hash|index|number|ranking)" "schema/value" "(query|storage)/[a-z_]+"
     "world/(checks|despawn|insert|inspect|matrices|move|patch|plain|queue|room|shortcuts)"
     "world/(command|events|submit|transaction|views|walk)" "schedule/events"
-    "kernel/run/[a-z]+" "snapshot/(checksum|read|restore)" "wasm/(changes|exports|host)"
+    "kernel/run/[a-z]+" "spatial/(grid|query|sort)" "snapshot/(checksum|read|restore)" "wasm/(changes|exports|host)"
     "maths/calculator_f(32|64)"
     "document/json/(arena|compact|digits|printer|scanner|span|tree)" "document/read/document"
     "document/decode/(load|values)" "document/spawn/template" "document/write/(values|writer)")

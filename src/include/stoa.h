@@ -16,6 +16,7 @@
 #include "stoa/queries.h"
 #include "stoa/saves.h"
 #include "stoa/snapshots.h"
+#include "stoa/spatial.h"
 #include "stoa/systems.h"
 #include "stoa/transforms.h"
 

@@ -14,7 +14,8 @@ static bool assigns(const stoa_kernel *kernel, stoa_component component) {
     }
     for (uint32_t at = 0; at < kernel->sources.all.count; at++) {
         const stoa_kernel_source *source = &kernel->sources.all.items[at];
-        is_assigned |= source->component == component && source->uses & STOA_SOURCE_WRITTEN_ON_SELF;
+        is_assigned |=
+            source->layout.component == component && source->uses & STOA_SOURCE_WRITTEN_ON_SELF;
     }
     return is_assigned;
 }
@@ -31,16 +32,8 @@ static stoa_status list_terms(const stoa_kernel *kernel, const stoa_kernel_optio
         }
         *terms++ = term;
     }
-    for (uint32_t at = 0; at < options->filter_count; at++) {
-        stoa_term term = options->filter[at];
-        if (term.kind == STOA_TERM_OPTIONAL || term.kind == STOA_TERM_OPTIONAL_READ) {
-            return STOA_FAIL(kernel->program.context, STOA_ERROR_SHAPE,
-                             "optional() filters nothing. Drop it from the kernel's `filter`.");
-        }
-        term.kind = stoa_term_is_data(term) ? STOA_TERM_HAVING : term.kind;
-        *terms++ = term;
-    }
-    return STOA_OK;
+    return stoa_terms_of_filter(kernel->program.context, options->filter, options->filter_count,
+                                terms);
 }
 
 static stoa_status find_view(stoa_world *world, stoa_kernel *kernel,
@@ -68,9 +61,20 @@ static stoa_status make_plan(stoa_context *context, stoa_kernel *kernel) {
     STOA_TRY(STOA_EXTEND(context, plan->words, stoa_plan_stride(&kernel->program)));
     uint32_t effects = kernel->effects.count;
     STOA_TRY(STOA_EXTEND(context, plan->scratch, effects * STOA_SCRATCH_ROWS));
-    STOA_TRY(stoa_log_settle(context, &kernel->log));
+    uint32_t searches = kernel->searches.count;
+    STOA_TRY(stoa_log_settle(context, &kernel->log, searches > 0 ? STOA_SEARCH_ARGUMENTS : 0));
+    if (searches > 0) {
+        plan->searches = stoa_allocate_aligned(context, searches * sizeof *plan->searches,
+                                               _Alignof(stoa_search_state));
+        STOA_TRY(plan->searches ? STOA_OK : STOA_ERROR_LIMIT);
+        memset(plan->searches, 0, searches * sizeof *plan->searches);
+    }
+    for (uint32_t at = 0; at < searches; at++) {
+        kernel->searches.items[at].index->holders++;
+    }
     plan->staging = kernel->log.staging.items;
-    kernel->is_in_strips = effects > 0 || kernel->log.sites.count > 0 || kernel->program.is_serial;
+    kernel->is_in_strips =
+        effects > 0 || kernel->log.sites.count > 0 || kernel->program.is_serial || searches > 0;
     for (uint32_t at = 0; at < effects; at++) {
         // The order that it collects in is a draw.
         kernel->changes_state |=
@@ -94,7 +98,8 @@ static stoa_status compile(stoa_world *world, stoa_kernel *kernel,
     // Last, because views stay in the world.
     STOA_TRY(stoa_sources_settle(world, &kernel->sources, &kernel->program));
     kernel->plan.inputs = kernel->sources.inputs.items;
-    return find_view(world, kernel, options);
+    STOA_TRY(find_view(world, kernel, options));
+    return kernel->is_sorted ? stoa_sorting_settle(world, kernel) : STOA_OK;
 }
 
 static void destroy_owned(stoa_world *world, void *kernel) {
@@ -126,6 +131,13 @@ void stoa_kernel_destroy(stoa_world *world, stoa_kernel *kernel) {
         return;
     }
     stoa_world_disown(&kernel->owned);
+    for (uint32_t at = 0; kernel->plan.searches && at < kernel->searches.count; at++) {
+        stoa_spatial_let_go(world, kernel->searches.items[at].index);
+    }
+    stoa_release(&world->context, kernel->plan.searches,
+                 kernel->searches.count * sizeof *kernel->plan.searches);
+    STOA_FREE(&world->context, kernel->searches);
+    stoa_sorting_free(&world->context, &kernel->sorting);
     STOA_FREE(&world->context, kernel->registers);
     stoa_kernel_schedule_free(&kernel->schedule, &world->context);
     stoa_log_free(&world->context, &kernel->log);

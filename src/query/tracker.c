@@ -109,6 +109,7 @@ void stoa_tracker_record_rows(stoa_store *store, stoa_tracker *tracker, const st
     for (uint32_t at = 0; at < count; at++) {
         stamp_row(store, tracker, table, holding, row + at);
     }
+    holding->writes.latest = store->now.revision;
     if (holding->tracking >= STOA_TRACK_VALUES) {
         stoa_journal_note(store, &holding->writes, stoa_table_entities(table) + row,
                           sizeof(stoa_entity), count);

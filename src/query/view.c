@@ -192,3 +192,16 @@ uint32_t stoa_view_size(const stoa_view *view) {
     }
     return size;
 }
+
+stoa_status stoa_terms_of_filter(stoa_context *context, const stoa_term *filter, uint32_t count,
+                                 stoa_term *terms) {
+    for (uint32_t at = 0; at < count; at++) {
+        terms[at] = filter[at];
+        if (filter[at].kind == STOA_TERM_OPTIONAL || filter[at].kind == STOA_TERM_OPTIONAL_READ) {
+            return STOA_FAIL(context, STOA_ERROR_SHAPE,
+                             "optional() filters nothing. Drop it from the `filter`.");
+        }
+        terms[at].kind = stoa_term_is_data(filter[at]) ? STOA_TERM_HAVING : filter[at].kind;
+    }
+    return STOA_OK;
+}

@@ -12,6 +12,10 @@ struct stoa_view {
     uint32_t match_count;            // of all tables, listed or not; `tables` has room for them
     uint32_t cell_bytes;             // of one cell for each of `data`
     uint32_t required_count;         // distinct components that must be held
+    // While it is walked: by how many walks, the number of the first, and the view walked before.
+    uint32_t walk_count;
+    uint64_t walk;
+    stoa_view *next_walked;
 };
 
 typedef struct stoa_views {
@@ -32,6 +36,10 @@ static inline bool stoa_term_writes(stoa_term term) {
 stoa_status stoa_views_find(stoa_store *store, stoa_views *views, const stoa_term *terms,
                             uint32_t count, stoa_view **view);
 void stoa_views_free(stoa_store *store, stoa_views *views);
+
+// Copies the terms of a `filter`, in which a required data term means STOA_TERM_HAVING.
+stoa_status stoa_terms_of_filter(stoa_context *context, const stoa_term *filter, uint32_t count,
+                                 stoa_term *terms);
 
 // NULL matches nothing.
 bool stoa_view_matches_table(const stoa_view *view, const stoa_table *table);

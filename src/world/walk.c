@@ -42,6 +42,11 @@ stoa_status stoa_walk_begin(stoa_world *world, stoa_view *view) {
         }
     }
     world->holds++;
+    if (view->walk_count++ == 0) {
+        view->walk = ++world->walks;
+        view->next_walked = world->walked;
+        world->walked = view;
+    }
     return STOA_OK;
 }
 
@@ -53,6 +58,13 @@ stoa_status stoa_world_leave_walk(stoa_world *world) {
 stoa_status stoa_walk_end(stoa_world *world, stoa_view *view) {
     if (world->holds == world->freezes + world->loans.count) {
         return STOA_FAIL(&world->context, STOA_ERROR_STATE, "There is no walk to end.");
+    }
+    if (view->walk_count > 0 && --view->walk_count == 0) {
+        stoa_view **link = &world->walked;
+        while (*link != view) {
+            link = &(*link)->next_walked;
+        }
+        *link = view->next_walked;
     }
     stoa_tracker_stamp_columns(&world->store, view);
     return stoa_world_leave_walk(world);

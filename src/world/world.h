@@ -43,9 +43,11 @@ struct stoa_world {
     stoa_owned *owned; // newest first
 
     stoa_queue queue;
-    uint32_t holds;   // walks and freezes under way; changes are queued while there are any
-    bool is_planned;  // the command under way has had its room made
-    uint32_t freezes; // how many of those are freezes
+    uint32_t holds;    // walks and freezes under way; changes are queued while there are any
+    bool is_planned;   // the command under way has had its room made
+    uint32_t freezes;  // how many of those are freezes
+    stoa_view *walked; // the views that walks are in, latest first
+    uint64_t walks;    // begun so far
     stoa_resource_blocks
         loans; // the resources that are lent, innermost last; each counts as a walk
 

@@ -38,6 +38,8 @@ import type {
 } from '../schema/inference.js';
 import type { ComponentRef, Parts, SchemaNamed } from '../schema/names.js';
 import * as snapshots from '../features/snapshot.js';
+import type { SpatialOptions } from '../features/spatial/options.js';
+import { createSpatialIndex, type SpatialIndex } from '../features/spatial/spatial.js';
 import type { Snapshot } from '../features/snapshot.js';
 import type { DataTerm, ViewTerm } from '../schema/terms.js';
 import { type View, Views } from '../views/view.js';
@@ -263,6 +265,16 @@ export class World<
     Use extends KernelUse = NoParams,
   >(options: KernelOptions<Known, Params, Each, Use>): Kernel<Params> {
     return createKernel(this.#state, options);
+  }
+
+  /**
+   * Makes an index of the entities that have a position, to find those near a point: from
+   * JavaScript, or inside a kernel that has it in `use`. It needs no updating. Make it once and keep it.
+   */
+  spatial<const Each extends KernelEach<ComponentRef<Known>> = NoParams>(
+    options: SpatialOptions<Known, Each>,
+  ): SpatialIndex<Each> {
+    return createSpatialIndex(this.#state, options);
   }
 
   /** Queues structural changes, as a walk does, until the matching `unfreeze`. */

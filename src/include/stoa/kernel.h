@@ -12,12 +12,14 @@
 //     kernel_record(kernel, site, lanes, rows_left)
 //                              stoa_kernel_record(), only if the code spawns, emits, gives a value
 //                              or changes something other than its own entity
+//     kernel_search(kernel, search, lanes, resumes)
+//                              stoa_kernel_search(), only if the code searches a spatial index
 //
 // Any other host calls stoa_kernel_interpret(), which gives the same bits.
 #ifndef STOA_PUBLIC_KERNEL_H
 #define STOA_PUBLIC_KERNEL_H
 
-#include "queries.h"
+#include "spatial.h"
 
 #define STOA_MAX_KERNEL_SIZE 1048576U
 // How deeply a kernel's blocks and expressions may nest.
@@ -25,16 +27,11 @@
 
 typedef struct stoa_kernel stoa_kernel;
 
-// A component of the running entity, and what the code calls it.
-typedef struct stoa_binding {
-    const char *name;
-    stoa_term term; // a data term; those that read refuse assignments
-} stoa_binding;
-
 typedef enum stoa_use_kind {
     STOA_USE_NUMBER, // a constant; a bool is 0 or 1
     STOA_USE_COMPONENT,
-    STOA_USE_FUNCTION
+    STOA_USE_FUNCTION,
+    STOA_USE_SPATIAL
 } stoa_use_kind;
 
 // Something else that the code needs, and what it calls it.
@@ -47,6 +44,7 @@ typedef struct stoa_use {
     // NULL, or a second name by which those functions know a function, as after minifying.
     const char *alias;
     double number;
+    stoa_spatial *spatial; // of this world
 } stoa_use;
 
 typedef enum stoa_kernel_order {
@@ -115,6 +113,10 @@ bool stoa_kernel_pass(stoa_kernel *kernel);
 // Logs an effect whose arguments the module has staged, for the rows that `lanes` has a bit for.
 // Returns false if memory has run out, and the module then ends the run.
 bool stoa_kernel_record(stoa_kernel *kernel, uint32_t site, uint32_t lanes, uint32_t rows_left);
+
+// Finds a batch of neighbours for the points that the module has staged, or goes on to the next
+// batch. Returns how many it has.
+uint32_t stoa_kernel_search(stoa_kernel *kernel, uint32_t search, uint32_t lanes, bool resumes);
 
 // The exact `%` of two floats, for the operands that the module has no short cut for.
 double stoa_kernel_remainder(double dividend, double divisor);

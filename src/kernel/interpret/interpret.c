@@ -9,6 +9,10 @@ typedef struct interpreter {
     uint32_t row;             // the first of the block
     uint32_t count;
     uint32_t rows_left;
+    struct {
+        uint32_t entry;
+        uint32_t count;
+    } batches[STOA_MAX_SEARCHES];
 } interpreter;
 
 static stoa_number *block_of(const interpreter *self, stoa_value value) {
@@ -44,6 +48,12 @@ static stoa_number load(const stoa_field_layout *layout, const uint8_t *cell) {
     return number;
 }
 
+static const uint8_t *entry_of(const interpreter *self, stoa_value turn) {
+    uint32_t search = self->kernel->program.instructions.items[turn].index;
+    return self->kernel->plan.searches[search].entries +
+           self->batches[search].entry * stoa_entry_size(&self->kernel->searches.items[search]);
+}
+
 // The operations that involve more than their operands.
 static stoa_number reach(const interpreter *self, const stoa_instruction *instruction,
                          const stoa_number *operands, uint32_t row) {
@@ -77,6 +87,13 @@ static stoa_number reach(const interpreter *self, const stoa_instruction *instru
         stoa_copy_cell(kernel->plan.staging + index * STOA_ARGUMENT_BYTES + row * size, operands,
                        size);
         break;
+    case STOA_OP_FOUND:
+        return stoa_number_at(entry_of(self, instruction->operands[0]) + index + row * size, size);
+    case STOA_OP_MEMBER: {
+        const uint8_t *entry = entry_of(self, instruction->operands[0]);
+        size_t member = stoa_number_at(entry + STOA_FOUND_MEMBER, sizeof(uint32_t)).integer;
+        return stoa_number_at(pointer_in(operands[1]) + member * index, index);
+    }
     case STOA_OP_FETCH:
     case STOA_OP_GATHER:
         // A region that was jumped over leaves null pointers, in lanes that do not matter.
@@ -148,8 +165,25 @@ static void store(const interpreter *self, uint32_t field) {
     }
 }
 
+// Whether a region has a turn to take: its first, or else another.
+static bool has_turn(interpreter *self, const stoa_instruction *end, bool is_first) {
+    const stoa_region *region = &self->kernel->program.regions.items[end->index];
+    uint32_t lanes = is_first || region->is_loop ? lanes_of(self, end->operands[0]) : 0;
+    if (region->search == 0 || lanes == 0) {
+        return lanes != 0;
+    }
+    uint32_t search = region->search - 1;
+    uint32_t *entry = &self->batches[search].entry;
+    uint32_t *count = &self->batches[search].count;
+    if (is_first || ++*entry == STOA_BATCH_ENTRIES) {
+        *entry = 0;
+        *count = stoa_kernel_search(self->kernel, search, lanes, !is_first);
+    }
+    return *entry < *count;
+}
+
 // Does the tasks from `first` up to `end`. False if the run must stop.
-static bool perform(const interpreter *self, uint32_t first, uint32_t end) {
+static bool perform(interpreter *self, uint32_t first, uint32_t end) {
     stoa_kernel *kernel = self->kernel;
     for (uint32_t at = first; at < end; at++) {
         stoa_task task = kernel->schedule.tasks.items[at];
@@ -175,13 +209,10 @@ static bool perform(const interpreter *self, uint32_t first, uint32_t end) {
             store(self, instruction->index);
             break;
         case STOA_TASK_ENTER:
-            at = lanes_of(self, mask) != 0 ? at : task.partner;
+            at = has_turn(self, instruction, true) ? at : task.partner;
             break;
         case STOA_TASK_LEAVE:
-            if (kernel->program.regions.items[instruction->index].is_loop &&
-                lanes_of(self, mask) != 0) {
-                at = task.partner;
-            }
+            at = has_turn(self, instruction, false) ? task.partner : at;
             break;
         default:
             break;
@@ -193,7 +224,8 @@ static bool perform(const interpreter *self, uint32_t first, uint32_t end) {
 static bool interpret_entries(interpreter *self, uint32_t first_task) {
     const stoa_kernel *kernel = self->kernel;
     uint32_t stride = stoa_plan_stride(&kernel->program);
-    uint32_t most = kernel->program.is_serial ? 1 : STOA_BLOCK_ROWS;
+    uint32_t most = kernel->is_sorted ? STOA_SEARCH_LANES : STOA_BLOCK_ROWS;
+    most = kernel->program.is_serial ? 1 : most;
     for (const uintptr_t *entry = kernel->plan.first; entry != kernel->plan.end; entry += stride) {
         self->columns = entry + STOA_ENTRY_COLUMNS;
         self->rows_left = (uint32_t)entry[STOA_ENTRY_ROWS];

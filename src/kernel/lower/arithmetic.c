@@ -92,8 +92,8 @@ static stoa_value wrap_to_integer(stoa_program *program, stoa_value value) {
         return stoa_build_indexed(program, STOA_OP_WRAP, STOA_NUMBER_I32, 0, value, 0);
     }
     stoa_value whole = stoa_build_unary(program, STOA_OP_TRUNCATE, value);
-    stoa_value turns =
-        stoa_build_unary(program, STOA_OP_TRUNCATE, with(program, STOA_OP_MULTIPLY, whole, 0x1p-32));
+    stoa_value turns = stoa_build_unary(program, STOA_OP_TRUNCATE,
+                                        with(program, STOA_OP_MULTIPLY, whole, 0x1p-32));
     stoa_value rest = stoa_build_binary(program, STOA_OP_SUBTRACT, whole,
                                         with(program, STOA_OP_MULTIPLY, turns, 0x1p32));
     // This sum has the integer in its low bits.

@@ -83,6 +83,8 @@ static stoa_operand call_option(stoa_lowering *self, stoa_operand callee, const 
         return call_maths(self, &call);
     case STOA_THING_BUILT_IN:
         return stoa_call_built_in(self, &call);
+    case STOA_THING_METHOD:
+        return stoa_call_method(self, &call);
     case STOA_THING_COMPONENT:
         return stoa_make_part(self, &call);
     default:

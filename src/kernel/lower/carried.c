@@ -213,6 +213,7 @@ static stoa_operand rebuild_reference(stoa_lowering *self, const stoa_note *shap
                                       uint32_t *position) {
     stoa_reference reference = self->references.items[shape->reference - 1];
     reference.inner = 0;
+    reference.turn = 0;
     reference.is_read_only = shape->seen & STOA_SEEN_READ_ONLY;
     reference.is_own = !(shape->seen & STOA_SEEN_OTHER_ENTITY);
     for (uint32_t at = 0; at < STOA_REFERENCE_VALUES; at++) {

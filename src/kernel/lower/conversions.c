@@ -75,6 +75,11 @@ static const char *describe(const stoa_lowering *self, stoa_operand operand) {
         return "a component. Read one through `each`, at() or resource()";
     case STOA_THING_PART:
         return "a part, for spawn(), add() or emit()";
+    case STOA_THING_INDEX:
+        return "a spatial index. Call its within() or nearest()";
+    case STOA_THING_NEIGHBOURS:
+        return "what within() gives. Go through it with a for-of loop";
+    case STOA_THING_METHOD:
     case STOA_THING_FUNCTION:
     case STOA_THING_BUILT_IN:
     case STOA_THING_MATHS:

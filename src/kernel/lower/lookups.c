@@ -35,12 +35,16 @@ stoa_value stoa_is_below(stoa_lowering *self, stoa_value number, stoa_value limi
                                        stoa_build_integer(self->program, UINT32_MAX), number));
 }
 
-uint32_t stoa_use_source(stoa_lowering *self, stoa_component component, uint32_t leaf,
-                         uint32_t uses) {
+static bool is_same_source(const stoa_kernel_source *left, const stoa_kernel_source *right) {
+    return left->layout.component == right->layout.component &&
+           left->layout.leaf == right->layout.leaf && left->layout.offset == right->layout.offset &&
+           left->index == right->index;
+}
+
+uint32_t stoa_add_source(stoa_lowering *self, stoa_kernel_source wanted) {
     stoa_sources *sources = &self->kernel->sources;
     uint32_t at = 0;
-    while (at < sources->all.count &&
-           (sources->all.items[at].component != component || sources->all.items[at].leaf != leaf)) {
+    while (at < sources->all.count && !is_same_source(&sources->all.items[at], &wanted)) {
         at++;
     }
     if (at == STOA_MAX_KERNEL_FIELDS) {
@@ -49,14 +53,20 @@ uint32_t stoa_use_source(stoa_lowering *self, stoa_component component, uint32_t
     if (stoa_has_failed(self) || (at == sources->all.count && !STOA_GROW(self, sources->all))) {
         return 0;
     }
-    stoa_kernel_source *source = &sources->all.items[at];
+    uint32_t known = sources->all.items[at].uses;
     // In a serial kernel, reads of what is written must keep their places.
-    bool is_newly_written = uses & STOA_SOURCE_WRITTEN && !(source->uses & STOA_SOURCE_WRITTEN);
+    bool is_newly_written = wanted.uses & STOA_SOURCE_WRITTEN && !(known & STOA_SOURCE_WRITTEN);
     self->has_learnt |= is_newly_written && self->program->is_serial;
-    *source =
-        (stoa_kernel_source){.component = component, .leaf = leaf, .uses = source->uses | uses};
+    wanted.uses |= known;
+    sources->all.items[at] = wanted;
     sources->are_needed = true;
     return at;
+}
+
+uint32_t stoa_use_source(stoa_lowering *self, stoa_component component, uint32_t leaf,
+                         uint32_t uses) {
+    return stoa_add_source(
+        self, (stoa_kernel_source){{.component = component, .leaf = leaf}, .uses = uses});
 }
 
 stoa_value stoa_self(stoa_lowering *self) {

@@ -9,9 +9,11 @@ typedef struct loop {
     stoa_junction end;
     stoa_junction *outer; // the loop around it
     stoa_syntax statement;
-    const stoa_node *node;
-    stoa_operand subject; // of a for-of,
-    uint32_t position;    // and the slot of its index
+    const stoa_node *node; // node 0 for the loop behind nearest()
+    stoa_operand subject;  // of a for-of
+    uint32_t position;     // the slot of its index, or of the nearest neighbour
+    uint32_t search;       // as in a region
+    stoa_value turn;
     // On the stack of values: the notes of what is carried, what that is at first, and what it is
     // from turn to turn.
     uint32_t notes;
@@ -63,6 +65,9 @@ static stoa_value carry(stoa_lowering *self, stoa_value first) {
 
 static stoa_value test(stoa_lowering *self, const loop *state) {
     stoa_operand condition = {.literal = 1};
+    if (state->search != 0) {
+        return stoa_build_mask(self->program, true);
+    }
     if (state->node->kind == STOA_NODE_EACH) {
         condition = stoa_operate(self, STOA_BELOW, self->slots.items[state->position].value,
                                  stoa_length_of(self, state->subject));
@@ -72,11 +77,20 @@ static stoa_value test(stoa_lowering *self, const loop *state) {
     return stoa_as_truth(self, condition).value;
 }
 
-static void lower_body(stoa_lowering *self, const loop *state) {
+static stoa_operand lower_body(stoa_lowering *self, bool is_met, const void *detail) {
+    const loop *state = detail;
+    if (!is_met) {
+        return STOA_UNDEFINED;
+    }
     stoa_junction turn;
     stoa_junction_open(self, &turn, STOA_JUNCTION_TURN);
     uint32_t outer = stoa_open_scope(self, state->statement);
-    if (state->node->kind == STOA_NODE_EACH) {
+    if (state->statement == 0) {
+        stoa_assign(self, state->position, stoa_neighbour(self, state->turn, state->end.note));
+    } else if (state->search != 0) {
+        stoa_bind(self, state->node->parts[0], stoa_neighbour(self, state->turn, state->end.note),
+                  true);
+    } else if (state->node->kind == STOA_NODE_EACH) {
         stoa_operand position = self->slots.items[state->position].value;
         stoa_operand element = stoa_element_of(self, state->subject, position);
         stoa_assign(self, state->position,
@@ -86,6 +100,12 @@ static void lower_body(stoa_lowering *self, const loop *state) {
     stoa_execute(self, state->node->parts[1]);
     stoa_close_scope(self, outer);
     stoa_junction_close(self, &turn);
+    return STOA_UNDEFINED;
+}
+
+// Lanes that have met nobody keep what they carry, so if none leaves early, that is their result.
+static bool ends_together(const stoa_lowering *self, const loop *state) {
+    return state->search != 0 && self->exits.count == state->end.first_exit;
 }
 
 // Lowers the update and the test. The lanes that pass go round again, and the others leave.
@@ -99,8 +119,13 @@ static void lower_turn(stoa_lowering *self, loop *state, stoa_value running) {
         stoa_value passes = test(self, state);
         again = stoa_both(self, self->active, passes);
         next = push_carried(self, state);
-        self->active = stoa_both(self, self->active, stoa_not(self, passes));
-        stoa_leave_for(self, &state->end);
+        // Any turn over neighbours may be the last.
+        if (state->search == 0) {
+            self->active = stoa_both(self, self->active, stoa_not(self, passes));
+        }
+        if (!ends_together(self, state)) {
+            stoa_leave_for(self, &state->end);
+        }
     }
     stoa_build_turn(self->program, running, again);
     // Shapes that have just changed may no longer match, but then this walk is not the last.
@@ -133,6 +158,9 @@ static void keep_escapes(stoa_lowering *self, const loop *state) {
 // Gathers the lanes that leave in this turn, and gives the position of the values that keep theirs.
 // Those that go on get theirs in a later turn.
 static uint32_t keep_results(stoa_lowering *self, const loop *state, stoa_value running) {
+    if (ends_together(self, state)) {
+        return state->turning;
+    }
     keep_escapes(self, state);
     stoa_junction_land(self, &state->end);
     uint32_t results = push_carried(self, state);
@@ -172,7 +200,15 @@ static void lower_turns(stoa_lowering *self, loop *state, stoa_value entering) {
     set_carried(self, state, state->turning, stoa_change_slot);
     state->end.first_change = self->changes.count;
     self->active = running;
-    lower_body(self, state);
+    if (state->search != 0) {
+        self->program->regions.items[self->program->region].search = state->search;
+        state->turn = stoa_build_indexed(self->program, STOA_OP_TURN, STOA_NUMBER_I32,
+                                         state->search - 1, 0, 0);
+        stoa_branch(self, stoa_mask_operand(stoa_meets_neighbour(self, state->turn)), lower_body,
+                    state);
+    } else {
+        lower_body(self, true, state);
+    }
     lower_turn(self, state, running);
     uint32_t results = keep_results(self, state, running);
     stoa_program_leave(self->program, running);
@@ -188,16 +224,17 @@ static void lower_turns(stoa_lowering *self, loop *state, stoa_value entering) {
     }
 }
 
-void stoa_lower_loop(stoa_lowering *self, stoa_syntax statement) {
-    loop state = {
-        .statement = statement, .node = stoa_node_at(self, statement), .outer = self->loop};
+// `detail` is the statement.
+static stoa_operand lower_loop(stoa_lowering *self, stoa_operand subject, const void *detail) {
+    stoa_syntax statement = *(const stoa_syntax *)detail;
+    loop state = {.statement = statement,
+                  .node = stoa_node_at(self, statement),
+                  .outer = self->loop,
+                  .subject = subject};
     uint32_t path = self->path;
     uint32_t note = stoa_note_under(self, path, statement);
-    if (state.node->kind == STOA_NODE_EACH) {
-        state.subject = stoa_value_of(self, state.node->parts[2]);
-        stoa_operand zero = {.value = stoa_zero_of(self, STOA_NUMBER_I32)};
-        state.position = stoa_add_slot(self, note, zero);
-    }
+    stoa_operand zero = {.value = stoa_zero_of(self, STOA_NUMBER_I32)};
+    state.position = stoa_add_slot(self, note, statement != 0 ? zero : STOA_UNDEFINED);
     stoa_value active = self->active;
     self->active = stoa_running(self);
     stoa_junction_open(self, &state.end, STOA_JUNCTION_LOOP);
@@ -206,7 +243,12 @@ void stoa_lower_loop(stoa_lowering *self, stoa_syntax statement) {
     self->loop = &state.end;
     list_carried(self, &state);
     stoa_value entering = self->active;
-    if (!stoa_token_is(&state.node->token, "do")) {
+    if (stoa_is_thing(self, subject, STOA_THING_NEIGHBOURS)) {
+        stoa_query_plan query = stoa_thing_of(self, subject)->query;
+        entering = stoa_both(self, stoa_both(self, entering, query.is_wanted),
+                             stoa_not(self, stoa_absence(self, subject)));
+        state.search = stoa_stage_search(self, &query);
+    } else if (!stoa_token_is(&state.node->token, "do")) {
         self->path = note;
         entering = stoa_both(self, entering, test(self, &state));
         self->path = path;
@@ -214,4 +256,20 @@ void stoa_lower_loop(stoa_lowering *self, stoa_syntax statement) {
     lower_turns(self, &state, entering);
     self->values.count = state.notes;
     pass_on(self, active);
+    self->slots.items[state.position].is_gone = true;
+    return statement != 0 ? STOA_UNDEFINED : self->slots.items[state.position].value;
+}
+
+void stoa_lower_loop(stoa_lowering *self, stoa_syntax statement) {
+    const stoa_node *node = stoa_node_at(self, statement);
+    stoa_operand subject = stoa_value_of(self, node->kind == STOA_NODE_EACH ? node->parts[2] : 0);
+    if (stoa_is_thing(self, stoa_option_at(self, subject, 0), STOA_THING_NEIGHBOURS)) {
+        stoa_for_each_option(self, subject, lower_loop, &statement);
+    } else {
+        lower_loop(self, subject, &statement);
+    }
+}
+
+stoa_operand stoa_lower_nearest(stoa_lowering *self, stoa_operand neighbours) {
+    return lower_loop(self, neighbours, &(stoa_syntax){0});
 }

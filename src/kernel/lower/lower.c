@@ -141,6 +141,13 @@ static stoa_operand value_of_use(stoa_lowering *self, uint32_t position) {
         return stoa_add_thing(
             self, (stoa_thing){.kind = STOA_THING_COMPONENT, .component = use->component});
     }
+    if (use->kind == STOA_USE_SPATIAL) {
+        if (!use->spatial || use->spatial->view->world != self->kernel->world) {
+            refuse_option(self, "\"%.48s\" is not a spatial index of this world.", use->name);
+        }
+        return stoa_add_thing(
+            self, (stoa_thing){.kind = STOA_THING_INDEX, .query.search.index = use->spatial});
+    }
     return (stoa_operand){.literal = use->number};
 }
 
@@ -207,6 +214,7 @@ static void start_walk(stoa_lowering *self) {
     log->sites.count = 0;
     log->arguments.count = 0;
     log->templates.count = 0;
+    self->kernel->searches.count = 0;
     self->slots.count = 1;
     self->things.count = 1;
     self->options_of_choices.count = 0;
@@ -269,17 +277,21 @@ static void walk(stoa_lowering *self, stoa_syntax code) {
     }
 }
 
-// Marks are applied in an order of their own, so a kernel that has a log does without them.
-static void drop_marks(stoa_lowering *self) {
+// Marks are applied in an order of their own, so a kernel that has a log does without them. And a
+// sorted one lays its fields out differently.
+static void drop_outdated_fields(stoa_lowering *self, bool was_sorted) {
     stoa_effects *effects = &self->kernel->effects;
+    bool are_outdated = self->kernel->is_sorted != was_sorted;
     for (uint32_t at = 0; self->is_logged && at < effects->count; at++) {
-        if (effects->items[at].kind >= STOA_EFFECT_DESPAWN) {
-            effects->count = 0;
-            self->program->fields.count = 0;
-            self->notes.count = 1;
-            stoa_index_free(self->program->context, &self->note_by_key);
-            self->has_learnt = true;
-        }
+        are_outdated |= effects->items[at].kind >= STOA_EFFECT_DESPAWN;
+    }
+    if (are_outdated) {
+        effects->count = 0;
+        self->program->fields.count = 0;
+        self->notes.count = 1;
+        self->notes.items[0].first_child = 0;
+        stoa_index_free(self->program->context, &self->note_by_key);
+        self->has_learnt = true;
     }
 }
 
@@ -340,8 +352,9 @@ stoa_status stoa_lower(stoa_kernel *kernel, const stoa_kernel_options *options) 
     stoa_syntax code = 0;
     check(&self, parse_all(&self, &code));
     while (self.has_learnt && !stoa_has_failed(&self)) {
+        bool was_sorted = kernel->is_sorted;
         walk(&self, code);
-        drop_marks(&self);
+        drop_outdated_fields(&self, was_sorted);
         // A variable that is given only literals takes its type last, lest it widen others.
         if (!self.has_learnt && self.has_left_literals) {
             self.carries_literals = true;

@@ -342,6 +342,8 @@ stoa_operand stoa_for_each_option(stoa_lowering *self, stoa_operand operand, sto
 // loops.c and carried.c
 
 void stoa_lower_loop(stoa_lowering *self, stoa_syntax node);
+// A loop of one turn, which gives the neighbour that it meets.
+stoa_operand stoa_lower_nearest(stoa_lowering *self, stoa_operand neighbours);
 // Notes that a loop gives a slot a value, and converts that to the type that the slot has there.
 stoa_operand stoa_observe(stoa_lowering *self, uint32_t note, stoa_operand operand);
 bool stoa_is_carried(stoa_lowering *self, uint32_t note);
@@ -411,6 +413,8 @@ stoa_operand stoa_typed_operand(stoa_lowering *self, const stoa_type_info *type,
 stoa_operand stoa_as_field(stoa_lowering *self, const stoa_type_info *type, stoa_operand operand,
                            const stoa_token *token);
 stoa_value stoa_stored_value(stoa_lowering *self, const stoa_type_info *type, stoa_operand operand);
+// Whether `each` lets the running entity lack a component.
+bool stoa_is_optional(const stoa_lowering *self, stoa_component component);
 stoa_reference stoa_reference_to(stoa_lowering *self, stoa_root root, stoa_component component);
 stoa_operand stoa_own_component(stoa_lowering *self, stoa_term term);
 stoa_operand stoa_component_at(stoa_lowering *self, stoa_value handle, stoa_component component);
@@ -442,7 +446,8 @@ stoa_value stoa_address(stoa_lowering *self, stoa_value base, stoa_value count, 
 // With no `mask`, every lane must have an address that can be read.
 stoa_value stoa_gather(stoa_lowering *self, stoa_number_type type, stoa_value address,
                        stoa_value mask);
-// Finds or adds a source, and adds to its uses. The leaf of a resource is STOA_RESOURCE_LEAF.
+// Find or add a source, and add to its uses. The leaf of a resource is STOA_RESOURCE_LEAF.
+uint32_t stoa_add_source(stoa_lowering *self, stoa_kernel_source wanted);
 uint32_t stoa_use_source(stoa_lowering *self, stoa_component component, uint32_t leaf,
                          uint32_t uses);
 
@@ -496,5 +501,17 @@ stoa_operand stoa_make_part(stoa_lowering *self, const stoa_call *call);
 void stoa_lower_change(stoa_lowering *self, stoa_built_in change, const stoa_call *call);
 void stoa_defer_write(stoa_lowering *self, const stoa_reference *reference, stoa_site site,
                       stoa_value value);
+
+// neighbours.c
+
+stoa_operand stoa_index_method(stoa_lowering *self, stoa_spatial *index, const stoa_token *name);
+stoa_operand stoa_call_method(stoa_lowering *self, const stoa_call *call);
+// Puts the arguments of a new search, and gives its position plus one.
+uint32_t stoa_stage_search(stoa_lowering *self, const stoa_query_plan *query);
+// The lanes that meet a turn's neighbour, and that neighbour as a record.
+stoa_value stoa_meets_neighbour(stoa_lowering *self, stoa_value turn);
+stoa_operand stoa_neighbour(stoa_lowering *self, stoa_value turn, uint32_t note);
+// A field of it, from a copy in the index's order. One of under four bytes has others above it.
+stoa_value stoa_read_copy(stoa_lowering *self, stoa_value turn, stoa_field_layout layout);
 
 #endif

@@ -233,6 +233,9 @@ static stoa_operand use_option(stoa_lowering *self, stoa_operand object, const v
     if (thing->kind == (path->name ? STOA_THING_RECORD : STOA_THING_ARRAY)) {
         return use_slots(self, object, path, assignment);
     }
+    if (thing->kind == STOA_THING_INDEX && path->name && !assignment) {
+        return stoa_index_method(self, thing->query.search.index, path->name);
+    }
     bool is_global = thing->kind == STOA_THING_MATH || thing->kind == STOA_THING_ARGUMENT;
     if (path->name && is_global) {
         return assignment ? stoa_refuse(self, path->name, "\"%.*s\" cannot be assigned. Use a let.")

@@ -3,6 +3,7 @@
 #define STOA_OPERAND_H
 
 #include "kernel/maths/maths.h"
+#include "kernel/run/search.h"
 #include "kernel/syntax/tree.h"
 #include "schema/schema.h"
 
@@ -54,12 +55,20 @@ typedef struct stoa_reference {
     uint32_t offset; // in the packed value, of the outermost array if it lies in one
     uint32_t inner;  // within that array
     stoa_value values[STOA_REFERENCE_VALUES];
+    stoa_value turn; // of a loop over neighbours, if the index's copies can be read instead
     uint8_t root;
     bool is_whole; // a component that is no record, and so has the one field `value`
     bool is_in_array;
     bool is_own;
     bool is_read_only;
 } stoa_reference;
+
+// A search of an index, with its point and its radius.
+typedef struct stoa_query_plan {
+    stoa_search search;
+    stoa_value arguments[STOA_SEARCH_SELF];
+    stoa_value is_wanted;
+} stoa_query_plan;
 
 // All that is no number exists only while compiling.
 typedef enum stoa_thing_kind {
@@ -73,11 +82,14 @@ typedef enum stoa_thing_kind {
     STOA_THING_PART,
     STOA_THING_FUNCTION,
     STOA_THING_BUILT_IN,
+    STOA_THING_METHOD,   // of an index
     STOA_THING_MATHS,    // a function
     STOA_THING_MATH,     // the object
     STOA_THING_ARGUMENT, // of the kernel's function
-    STOA_THING_BOXED,    // a number or a handle, as an option
-    STOA_THING_CHOICE    // one of several things, by lane
+    STOA_THING_INDEX,
+    STOA_THING_NEIGHBOURS, // that a loop can go over
+    STOA_THING_BOXED,      // a number or a handle, as an option
+    STOA_THING_CHOICE      // one of several things, by lane
 } stoa_thing_kind;
 
 typedef struct stoa_thing {
@@ -100,6 +112,7 @@ typedef struct stoa_thing {
         const stoa_function *maths;
         stoa_reference reference;
         stoa_operand boxed;
+        stoa_query_plan query;
     };
 } stoa_thing;
 

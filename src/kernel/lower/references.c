@@ -73,7 +73,7 @@ stoa_reference stoa_reference_to(stoa_lowering *self, stoa_root root, stoa_compo
                             .is_whole = type->kind != STOA_KIND_RECORD};
 }
 
-static bool is_optional(const stoa_lowering *self, stoa_component component) {
+bool stoa_is_optional(const stoa_lowering *self, stoa_component component) {
     bool is_required = false;
     for (uint32_t at = 0; at < self->options->each_count; at++) {
         stoa_term term = self->options->each[at].term;
@@ -96,7 +96,8 @@ static stoa_field_layout layout_of(const stoa_lowering *self, const stoa_referen
         }
         layout.stride = info->leaves.count > 0 ? info->leaves.items[layout.leaf].size : 0;
         layout.offset = reference->inner;
-        layout.is_optional = is_optional(self, reference->component);
+        layout.is_optional =
+            !self->kernel->is_sorted && stoa_is_optional(self, reference->component);
     }
     return layout;
 }
@@ -137,12 +138,17 @@ stoa_operand stoa_component_at(stoa_lowering *self, stoa_value handle, stoa_comp
 stoa_operand stoa_own_component(stoa_lowering *self, stoa_term term) {
     stoa_reference reference = stoa_reference_to(self, STOA_ROOT_ROW, term.component);
     stoa_value is_held = reference.values[STOA_REFERENCE_VALID];
-    bool may_lack = is_optional(self, term.component);
+    bool may_lack = stoa_is_optional(self, term.component);
     if (self->program->is_serial) {
         // Others may have written to this entity a moment ago, so its fields stay in memory.
         stoa_value is_in_table;
         reference = entity_reference(self, stoa_self(self), term.component, &is_in_table);
         is_held = may_lack ? is_in_table : is_held;
+    } else if (may_lack && self->kernel->is_sorted) {
+        stoa_field_layout held = {term.component, STOA_HELD_LEAF, sizeof(uint32_t),
+                                  .size = sizeof(uint32_t)};
+        uint32_t slot = stoa_field_slot(self, stoa_program_field(self->program, held));
+        is_held = self->slots.items[slot].value.value;
     } else if (may_lack) {
         is_held = stoa_build_indexed(self->program, STOA_OP_IS_HELD, STOA_NUMBER_I32,
                                      cell_field(self, layout_of(self, &reference)), 0, 0);
@@ -202,6 +208,16 @@ stoa_value stoa_read_scalar(stoa_lowering *self, const stoa_reference *reference
         uint32_t slot = stoa_field_slot(self, stoa_program_field(program, layout));
         return stoa_build_select(program, valid, self->slots.items[slot].value.value,
                                  stoa_zero_of(self, layout.type));
+    }
+    if (reference->turn != 0 && reference->values[STOA_REFERENCE_SHIFT] == 0) {
+        stoa_operand copy = {.value = self->is_peeking
+                                          ? stoa_zero_of(self, layout.type)
+                                          : stoa_read_copy(self, reference->turn, layout)};
+        // Lanes that have not met this neighbour do not matter, but those that have none of it do.
+        stoa_value number = stoa_arithmetic_narrow(program, &layout, copy);
+        bool is_sure = program->instructions.items[valid].operation == STOA_OP_FOUND;
+        return is_sure ? number
+                       : stoa_build_select(program, valid, number, stoa_zero_of(self, layout.type));
     }
     bool may_change;
     stoa_value address =

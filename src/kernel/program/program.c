@@ -110,7 +110,7 @@ void stoa_program_leave(stoa_program *program, stoa_value mask) {
 }
 
 static bool is_shared(stoa_operation operation) {
-    return operation < STOA_OP_CARRIED || operation >= STOA_OP_GATHER;
+    return operation < STOA_OP_CARRIED || operation >= STOA_OP_FOUND;
 }
 
 // The open region for a new instruction: outside every loop in which its operands do not change.
@@ -215,8 +215,37 @@ STOA_COLD stoa_value stoa_build_indexed(stoa_program *program, stoa_operation op
                                                   .index = index});
 }
 
+// Makes `mask ? sum + term : sum` into `sum + (mask ? term : 0)`, which is quicker. Gives 0 unless
+// `next` has that form, with any number of conditions, or if the sum may be -0.
+static stoa_value masked_sum(stoa_program *program, stoa_value sum, stoa_value next) {
+    stoa_value mask = 0;
+    stoa_instruction step = program->instructions.items[next];
+    while (step.operation == STOA_OP_SELECT &&
+           (step.operands[1] == sum || step.operands[2] == sum)) {
+        bool is_kept = step.operands[1] == sum;
+        stoa_value adds = step.operands[0];
+        adds = is_kept ? stoa_build_unary(program, STOA_OP_NOT, adds) : adds;
+        mask = mask != 0 ? stoa_build_binary(program, STOA_OP_AND, mask, adds) : adds;
+        step = program->instructions.items[step.operands[1 + is_kept]];
+    }
+    const stoa_instruction *first =
+        &program->instructions.items[program->instructions.items[sum].operands[0]];
+    bool keeps_sign = step.operation == STOA_OP_SUBTRACT || stoa_is_integer(step.type) ||
+                      (first->operation == STOA_OP_CONSTANT && first->constant.bits == 0);
+    bool is_sum = (step.operation == STOA_OP_ADD || step.operation == STOA_OP_SUBTRACT) &&
+                  step.operands[0] == sum && step.type != STOA_NUMBER_POINTER;
+    if (mask == 0 || !is_sum || !keeps_sign) {
+        return 0;
+    }
+    stoa_value term = stoa_build_select(
+        program, mask, step.operands[1],
+        stoa_build_constant(program, stoa_value_type(program, step.operands[1]), 0));
+    return stoa_build_binary(program, step.operation, sum, term);
+}
+
 void stoa_build_turn(stoa_program *program, stoa_value carried, stoa_value next) {
-    stoa_value copy = stoa_build_unary(program, STOA_OP_COPY, next);
+    stoa_value sum = masked_sum(program, carried, next);
+    stoa_value copy = stoa_build_unary(program, STOA_OP_COPY, sum != 0 ? sum : next);
     program->instructions.items[carried].operands[1] = copy;
 }
 

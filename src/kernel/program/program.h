@@ -48,12 +48,17 @@ typedef enum stoa_operation {
     // first operand in the first turn, and then what its second, a copy, was in the turn before.
     STOA_OP_CARRIED,
     STOA_OP_COPY,
+    STOA_OP_TURN,    // begins a turn of the loop over the entries of search `index`
     STOA_OP_REGION,  // marks the end of region `index`, which runs if its mask is true in any lane
     STOA_OP_SCATTER, // writes the low `index` bytes of the third operand to a pointer, under a mask
     STOA_OP_PUT,     // sets argument `index` of the next effect
     STOA_OP_RECORD,  // adds site `index` to the log, under a mask
     STOA_OP_FETCH,   // a gather of memory that the run writes
-    STOA_OP_GATHER,  // the `index` bytes at a pointer, or zeros where the mask is false
+
+    // In the first two, the first operand is a turn. The second reads the same number in each lane.
+    STOA_OP_FOUND,  // the vector `index` bytes into its entry
+    STOA_OP_MEMBER, // the `index` bytes for its entry's member, in the array at a pointer
+    STOA_OP_GATHER, // the `index` bytes at a pointer, or zeros where the mask is false
 
     // From any type. To an integer: keeps an integer's bits; saturates a float, with NaN as 0.
     STOA_OP_CONVERT,
@@ -128,7 +133,8 @@ typedef struct stoa_instruction {
 // meaningless in the lanes that its mask leaves out, and zero if it was jumped over.
 typedef struct stoa_region {
     uint32_t parent;
-    bool is_loop; // its mask is one of the values that it carries
+    uint32_t search; // if a loop goes over the entries of one: its position, plus one
+    bool is_loop;    // its mask is one of the values that it carries
     bool is_open;
     bool is_used;
 } stoa_region;

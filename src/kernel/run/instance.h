@@ -5,6 +5,7 @@
 #include "kernel/program/schedule.h"
 #include "kernel/run/effects.h"
 #include "kernel/run/log.h"
+#include "kernel/run/sorted.h"
 #include "kernel/run/sources.h"
 #include "stoa/kernel.h"
 
@@ -15,10 +16,13 @@ struct stoa_kernel {
     stoa_effects effects;
     stoa_log log;
     stoa_sources sources;
+    STOA_ARRAY(stoa_search) searches; // each holds its index, once `plan.searches` is there
+    stoa_sorting sorting;
     stoa_program program;
     stoa_kernel_schedule schedule;
     bool changes_state; // it writes, has an effect on the world, or draws
     bool is_shuffled;
+    bool is_sorted;
     bool is_in_strips;
     stoa_bytes module;
     STOA_ARRAY(stoa_number) registers; // the interpreter's, once it has run: a block for each
@@ -34,7 +38,8 @@ _Static_assert(offsetof(stoa_kernel, plan.first) == STOA_PLAN_FIRST &&
                    offsetof(stoa_kernel, plan.key) == STOA_PLAN_KEY &&
                    offsetof(stoa_kernel, plan.inputs) == STOA_PLAN_INPUTS &&
                    offsetof(stoa_kernel, plan.staging) == STOA_PLAN_STAGING &&
-                   offsetof(stoa_kernel, plan.spare.items) == STOA_PLAN_SPARE,
+                   offsetof(stoa_kernel, plan.spare.items) == STOA_PLAN_SPARE &&
+                   offsetof(stoa_kernel, plan.searches) == STOA_PLAN_SEARCHES,
                "The emitted code reads the plan at these offsets.");
 #endif
 

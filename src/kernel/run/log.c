@@ -10,8 +10,8 @@ enum {
     DIGITS = 1 << DIGIT_BITS
 };
 
-stoa_status stoa_log_settle(stoa_context *context, stoa_log *log) {
-    uint32_t most = 0;
+stoa_status stoa_log_settle(stoa_context *context, stoa_log *log, uint32_t least_arguments) {
+    uint32_t most = least_arguments;
     for (uint32_t at = 0; at < log->sites.count; at++) {
         uint32_t count = log->sites.items[at].argument_count;
         most = count > most ? count : most;
@@ -59,7 +59,7 @@ static STOA_INLINE void fill(const stoa_log *log, const stoa_site *site, uint32_
 }
 
 static stoa_status record(stoa_world *world, stoa_log *log, uint32_t position, uint32_t lanes,
-                          uint32_t first_row) {
+                          uint32_t first_row, const uint32_t *rows) {
     const stoa_site *site = &log->sites.items[position];
     uint32_t count = (uint32_t)__builtin_popcount(lanes);
     if (site->kind == STOA_SITE_IMMEDIATE) {
@@ -72,12 +72,13 @@ static stoa_status record(stoa_world *world, stoa_log *log, uint32_t position, u
     STOA_TRY(STOA_RESERVE(&world->context, log->records, (uint64_t)count * site->size + 1));
     stoa_log_entry *entry = log->entries.items + log->entries.count;
     uint32_t start = log->records.count;
-    if (log->entries.count > 0 && entry[-1].row > first_row + (uint32_t)__builtin_ctz(lanes)) {
+    if (rows ||
+        (log->entries.count > 0 && entry[-1].row > first_row + (uint32_t)__builtin_ctz(lanes))) {
         log->is_in_order = false;
     }
     for (; lanes != 0; lanes &= lanes - 1, start += site->size) {
         uint32_t lane = (uint32_t)__builtin_ctz(lanes);
-        *entry++ = (stoa_log_entry){first_row + lane, position, start};
+        *entry++ = (stoa_log_entry){rows ? rows[lane] : first_row + lane, position, start};
         fill(log, site, lane, log->records.items + start);
     }
     log->entries.count += count;
@@ -87,9 +88,9 @@ static stoa_status record(stoa_world *world, stoa_log *log, uint32_t position, u
 }
 
 bool stoa_log_record(stoa_world *world, stoa_log *log, uint32_t site, uint32_t lanes,
-                     uint32_t first_row) {
+                     uint32_t first_row, const uint32_t *rows) {
     if (lanes != 0) {
-        log->status = record(world, log, site, lanes, first_row);
+        log->status = record(world, log, site, lanes, first_row, rows);
     }
     return log->status == STOA_OK;
 }

@@ -65,15 +65,15 @@ typedef struct stoa_log {
 } stoa_log;
 
 // Makes the staging area, once the sites are known.
-stoa_status stoa_log_settle(stoa_context *context, stoa_log *log);
+stoa_status stoa_log_settle(stoa_context *context, stoa_log *log, uint32_t least_arguments);
 
 // Checks the running system's access, and forgets the latest run.
 stoa_status stoa_log_begin(stoa_world *world, stoa_log *log);
 
-// Records a site for each bit of `lanes`, of which the lowest is the row `first_row`. False when
-// memory runs out.
+// Records a site for each bit of `lanes`. Their rows are in `rows` or, without that, follow
+// `first_row`. False when memory runs out.
 bool stoa_log_record(stoa_world *world, stoa_log *log, uint32_t site, uint32_t lanes,
-                     uint32_t first_row);
+                     uint32_t first_row, const uint32_t *rows);
 
 // Applies the writes and queues the rest, during the run's walk.
 stoa_status stoa_log_apply(stoa_world *world, stoa_log *log);

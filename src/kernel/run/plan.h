@@ -44,7 +44,8 @@ typedef struct stoa_plan {
     double *params;
     uint32_t key[2]; // of random(), new for each run
     const uintptr_t *inputs;
-    uint8_t *staging;                 // STOA_ARGUMENT_BYTES for each argument of an effect
+    uint8_t *staging; // STOA_ARGUMENT_BYTES for each argument of an effect
+    struct stoa_search_state *searches;
     stoa_bytes spare;                 // takes the stores that must land nowhere
     STOA_ARRAY(stoa_entity) shuffled; // if there are any, these run in place of the tables' own
     STOA_ARRAY(uintptr_t) words;
@@ -61,7 +62,8 @@ enum {
     STOA_PLAN_KEY = 12,
     STOA_PLAN_INPUTS = 20,
     STOA_PLAN_STAGING = 24,
-    STOA_PLAN_SPARE = 28,
+    STOA_PLAN_SEARCHES = 28,
+    STOA_PLAN_SPARE = 32,
     STOA_PLAN_WORD_SIZE = 4
 };
 

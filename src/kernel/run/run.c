@@ -15,13 +15,17 @@ static void draw_key(stoa_world *world, stoa_kernel *kernel) {
 STOA_APART static stoa_status prepare_strips(stoa_world *world, stoa_kernel *kernel) {
     uint32_t rows = stoa_view_size(kernel->view);
     STOA_TRY(stoa_log_begin(world, &kernel->log));
+    for (uint32_t at = 0; at < kernel->searches.count; at++) {
+        STOA_TRY(stoa_spatial_prepare(world, kernel->searches.items[at].index));
+    }
+    STOA_TRY(kernel->is_sorted ? stoa_sorting_prepare(world, kernel) : STOA_OK);
     // The code loads a whole vector of handles.
     STOA_TRY(STOA_EXTEND(&world->context, kernel->plan.shuffled,
                          kernel->is_shuffled ? rows + STOA_ROW_PADDING : 0));
     return stoa_effects_reserve(world, &kernel->effects, rows);
 }
 
-static void begin_strips(stoa_kernel *kernel) {
+static void begin_strips(stoa_world *world, stoa_kernel *kernel) {
     for (uint32_t at = 0; at < kernel->effects.count; at++) {
         stoa_effect_reset(&kernel->effects.items[at]);
     }
@@ -29,7 +33,11 @@ static void begin_strips(stoa_kernel *kernel) {
         stoa_plan_shuffle(&kernel->plan, kernel->view);
     }
     kernel->plan.strip = (stoa_strip){0};
-    stoa_plan_next_strip(&kernel->plan, &kernel->program, kernel->view);
+    if (kernel->is_sorted) {
+        stoa_sorting_next(world, kernel);
+    } else {
+        stoa_plan_next_strip(&kernel->plan, &kernel->program, kernel->view);
+    }
 }
 
 stoa_status stoa_kernel_begin(stoa_world *world, stoa_kernel *kernel) {
@@ -50,7 +58,7 @@ stoa_status stoa_kernel_begin(stoa_world *world, stoa_kernel *kernel) {
     }
     draw_key(world, kernel);
     if (kernel->is_in_strips) {
-        begin_strips(kernel);
+        begin_strips(world, kernel);
     }
     return STOA_OK;
 }
@@ -81,14 +89,21 @@ bool stoa_kernel_pass(stoa_kernel *kernel) {
 
 bool stoa_kernel_record(stoa_kernel *kernel, uint32_t site, uint32_t lanes, uint32_t rows_left) {
     const stoa_strip *strip = &kernel->plan.strip;
-    return stoa_log_record(kernel->world, &kernel->log, site, lanes,
-                           strip->earlier + strip->rows - rows_left);
+    uint32_t row = strip->rows - rows_left;
+    return stoa_log_record(kernel->world, &kernel->log, site, lanes, strip->earlier + row,
+                           kernel->is_sorted ? kernel->sorting.rows.items + row : NULL);
+}
+
+uint32_t stoa_kernel_search(stoa_kernel *kernel, uint32_t search, uint32_t lanes, bool resumes) {
+    return stoa_search_batch(kernel->world, &kernel->searches.items[search],
+                             &kernel->plan.searches[search], resumes ? NULL : kernel->plan.staging,
+                             lanes);
 }
 
 bool stoa_kernel_next(stoa_world *world, stoa_kernel *kernel) {
     stoa_strip strip = kernel->plan.strip;
-    if (strip.rows == 0) {
-        return false;
+    if (strip.rows == 0 || kernel->is_sorted) {
+        return strip.rows > 0 && stoa_sorting_next(world, kernel);
     }
     for (uint32_t at = 0; at < kernel->effects.count; at++) {
         stoa_effect_apply(world, &kernel->effects.items[at], stoa_plan_scratch(&kernel->plan, at),

@@ -12,12 +12,12 @@ stoa_status stoa_sources_settle(stoa_world *world, stoa_sources *sources,
         for (uint32_t index = 0; index < program->fields.count; index++) {
             const stoa_kernel_field *field = &program->fields.items[index];
             source->is_frozen |= source->uses & STOA_SOURCE_READ && field->assigned &&
-                                 field->layout.component == source->component &&
-                                 field->layout.leaf == source->leaf;
+                                 field->layout.component == source->layout.component &&
+                                 field->layout.leaf == source->layout.leaf;
         }
-        if (program->is_serial && source->leaf != STOA_RESOURCE_LEAF &&
+        if (program->is_serial && source->layout.leaf != STOA_RESOURCE_LEAF &&
             source->uses & STOA_SOURCE_WRITTEN_ELSEWHERE) {
-            stoa_term holders = {STOA_TERM_WRITE, source->component};
+            stoa_term holders = {STOA_TERM_WRITE, source->layout.component};
             STOA_TRY(stoa_view_of(world, &holders, 1, &source->walked));
         }
     }
@@ -27,19 +27,20 @@ stoa_status stoa_sources_settle(stoa_world *world, stoa_sources *sources,
 static stoa_status check(stoa_world *world, const stoa_kernel_source *source) {
     stoa_access access = source->uses & STOA_SOURCE_WRITTEN ? STOA_ACCESS_WRITE : STOA_ACCESS_READ;
     void *block;
-    return source->leaf == STOA_RESOURCE_LEAF
-               ? stoa_require_resource(world, source->component, access, &block)
-               : stoa_world_allow(world, source->component, access);
+    return source->layout.leaf == STOA_RESOURCE_LEAF
+               ? stoa_require_resource(world, source->layout.component, access, &block)
+               : stoa_world_allow(world, source->layout.component, access);
 }
 
 static void list_columns(const stoa_store *store, const stoa_kernel_source *source,
                          uintptr_t *columns) {
     for (uint32_t id = 0; id < store->tables.count; id++) {
         const stoa_table *table = store->tables.items[id];
-        const stoa_holding *holding = table ? stoa_holding_of(table, source->component) : NULL;
+        const stoa_holding *holding =
+            table ? stoa_holding_of(table, source->layout.component) : NULL;
         bool has_cells = holding && holding->column_count > 0;
         columns[id] =
-            has_cells ? (uintptr_t)holding->columns[source->leaf].data : (uintptr_t)holding;
+            has_cells ? (uintptr_t)holding->columns[source->layout.leaf].data : (uintptr_t)holding;
     }
 }
 
@@ -48,9 +49,9 @@ static uint8_t *freeze(const stoa_view *view, const stoa_kernel_source *source, 
                        uint8_t *room) {
     for (uint32_t at = 0; at < view->tables.count; at++) {
         const stoa_table *table = view->tables.items[at];
-        const stoa_holding *holding = stoa_holding_of(table, source->component);
+        const stoa_holding *holding = stoa_holding_of(table, source->layout.component);
         if (holding && table->count > 0) {
-            const stoa_column *column = &holding->columns[source->leaf];
+            const stoa_column *column = &holding->columns[source->layout.leaf];
             size_t size = (size_t)table->count * column->size;
             columns[table->id] = (uintptr_t)memcpy(room, column->data, size);
             room += size;
@@ -61,18 +62,26 @@ static uint8_t *freeze(const stoa_view *view, const stoa_kernel_source *source, 
 
 stoa_status stoa_sources_prepare(stoa_world *world, stoa_sources *sources, const stoa_view *view) {
     const stoa_store *store = &world->store;
-    uint64_t frozen_bytes = 0;
+    uint64_t copied_bytes = 0;
     for (uint32_t at = 0; at < sources->all.count; at++) {
         const stoa_kernel_source *source = &sources->all.items[at];
+        if (source->layout.component == STOA_HANDLE_COLUMN) {
+            continue;
+        }
         STOA_TRY(check(world, source));
+        // The code loads a whole word for a narrower number too.
+        copied_bytes +=
+            source->index ? (uint64_t)source->index->count * source->layout.size + 4 : 0;
         if (source->is_frozen) {
-            const stoa_component_info *info = stoa_component_of(&world->schema, source->component);
-            frozen_bytes += (uint64_t)stoa_view_size(view) * info->leaves.items[source->leaf].size;
+            const stoa_component_info *info =
+                stoa_component_of(&world->schema, source->layout.component);
+            copied_bytes +=
+                (uint64_t)stoa_view_size(view) * info->leaves.items[source->layout.leaf].size;
         }
     }
     // Id 0, of no table, is there even in a store that has none.
     uint32_t ids = store->tables.count + 1;
-    STOA_TRY(STOA_RESERVE(&world->context, sources->copies, frozen_bytes));
+    STOA_TRY(STOA_RESERVE(&world->context, sources->copies, copied_bytes));
     STOA_TRY(STOA_EXTEND(&world->context, sources->columns, (uint64_t)sources->all.count * ids));
     uintptr_t *inputs = sources->inputs.items;
     inputs[STOA_INPUT_SLOT_COUNT] = store->records.count;
@@ -85,12 +94,23 @@ stoa_status stoa_sources_prepare(stoa_world *world, stoa_sources *sources, const
     for (uint32_t at = 0; at < sources->all.count; at++) {
         const stoa_kernel_source *source = &sources->all.items[at];
         uintptr_t *columns = sources->columns.items + (size_t)at * ids;
-        if (source->leaf == STOA_RESOURCE_LEAF) {
-            inputs[STOA_INPUT_SOURCES + at] = (uintptr_t)stoa_resource_of(store, source->component);
+        if (source->layout.leaf == STOA_RESOURCE_LEAF) {
+            inputs[STOA_INPUT_SOURCES + at] =
+                (uintptr_t)stoa_resource_of(store, source->layout.component);
             continue;
         }
-        inputs[STOA_INPUT_SOURCES + at] = (uintptr_t)columns;
+        const stoa_spatial *index = source->index;
+        if (source->layout.component == STOA_HANDLE_COLUMN) {
+            inputs[STOA_INPUT_SOURCES + at] = (uintptr_t)index->entities;
+            continue;
+        }
+        inputs[STOA_INPUT_SOURCES + at] = index ? (uintptr_t)room : (uintptr_t)columns;
         list_columns(store, source, columns);
+        if (index) {
+            stoa_gather_cells(index->origins, index->count, columns, &source->layout, room,
+                              source->layout.size);
+            room += (size_t)index->count * source->layout.size;
+        }
         room = source->is_frozen ? freeze(view, source, columns, room) : room;
     }
     return STOA_OK;

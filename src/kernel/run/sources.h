@@ -2,8 +2,7 @@
 #ifndef STOA_SOURCES_H
 #define STOA_SOURCES_H
 
-#include "kernel/run/plan.h"
-#include "world/world.h"
+#include "kernel/run/sorted.h"
 
 // The plan's inputs. One for each source follows.
 enum {
@@ -26,10 +25,11 @@ enum {
 };
 
 // Its input is a resource's block, or else a pointer for each table id: to the leaf's column, to
-// anything for a tag, and NULL where the component is not held.
+// anything for a tag, and NULL where the component is not held. With an index, it is a copy of
+// the field for each member, in the index's order.
 typedef struct stoa_kernel_source {
-    stoa_component component;
-    uint32_t leaf;
+    stoa_field_layout layout; // only the component and the leaf, unless there is an index
+    stoa_spatial *index;
     uint32_t uses;
     bool is_frozen;    // the run stores to it, so others read a copy
     stoa_view *walked; // of all holders, if a serial run writes to them

@@ -40,8 +40,8 @@ static void write_table_loop(stoa_emitter *self, uint32_t first_task) {
         first_task = stoa_emit_pass(self, first_task);
     }
     stoa_wasm_get(wasm, STOA_LOCAL_ENTRY);
-    stoa_wasm_i32_const(wasm, stoa_plan_stride(self->program) * STOA_PLAN_WORD_SIZE);
-    stoa_wasm_byte(wasm, STOA_WASM_I32_ADD);
+    stoa_wasm_i32_with(wasm, STOA_WASM_I32_ADD,
+                       stoa_plan_stride(self->program) * STOA_PLAN_WORD_SIZE);
     stoa_wasm_set(wasm, STOA_LOCAL_ENTRY);
     stoa_wasm_op(wasm, STOA_WASM_BR, 1);
     stoa_wasm_byte(wasm, STOA_WASM_END);
@@ -92,7 +92,7 @@ static void write_run(stoa_emitter *self) {
     stoa_wasm *wasm = &self->wasm;
     uint32_t function = stoa_wasm_begin_sized(wasm);
     stoa_wasm_unsigned(wasm, 2); // groups of locals; the kernel is a parameter
-    stoa_wasm_unsigned(wasm, STOA_LOCAL_POINTERS - 1 + self->program->fields.count);
+    stoa_wasm_unsigned(wasm, stoa_search_locals(self, self->kernel->searches.count) - 1);
     stoa_wasm_byte(wasm, STOA_WASM_TYPE_I32);
     stoa_wasm_unsigned(wasm, 2 * self->kernel->schedule.register_count * stoa_group_count(self));
     stoa_wasm_byte(wasm, STOA_WASM_TYPE_V128);
@@ -138,7 +138,7 @@ static void write_import(stoa_wasm *wasm, const char *name, uint8_t kind, uint32
     stoa_wasm_op(wasm, kind, detail);
 }
 
-static void write_declarations(stoa_wasm *wasm, uint32_t import_count) {
+static void write_declarations(stoa_wasm *wasm, const stoa_kernel *kernel, uint32_t import_count) {
     static const uint8_t preamble[] = {0, 'a', 's', 'm', 1, 0, 0, 0};
     stoa_wasm_bytes(wasm, preamble, sizeof preamble);
 
@@ -155,8 +155,11 @@ static void write_declarations(stoa_wasm *wasm, uint32_t import_count) {
     write_import(wasm, "kernel_next", KIND_FUNCTION, SIGNATURE_KERNEL);
     write_import(wasm, "kernel_end", KIND_FUNCTION, SIGNATURE_KERNEL);
     write_import(wasm, "kernel_remainder", KIND_FUNCTION, SIGNATURE_REMAINDER);
-    if (import_count > STOA_FUNCTION_RECORD) {
+    if (kernel->log.sites.count > 0) {
         write_import(wasm, "kernel_record", KIND_FUNCTION, SIGNATURE_RECORD);
+    }
+    if (kernel->searches.count > 0) {
+        write_import(wasm, "kernel_search", KIND_FUNCTION, SIGNATURE_RECORD);
     }
     write_import(wasm, "memory", KIND_MEMORY, 0); // no maximum,
     stoa_wasm_unsigned(wasm, 0);                  // and no minimum
@@ -177,9 +180,10 @@ stoa_status stoa_emit_module(stoa_kernel *kernel) {
     stoa_emitter self = {.wasm = {.context = kernel->program.context},
                          .kernel = kernel,
                          .program = &kernel->program,
-                         .import_count = STOA_FUNCTION_RECORD + (kernel->log.sites.count > 0),
+                         .import_count = STOA_FUNCTION_RECORD + (kernel->log.sites.count > 0) +
+                                         (kernel->searches.count > 0),
                          .groups = 1};
-    write_declarations(&self.wasm, self.import_count);
+    write_declarations(&self.wasm, kernel, self.import_count);
     uint32_t section = begin_section(&self.wasm, SECTION_CODE, 2);
     write_run(&self);
     write_remainder(&self.wasm);

@@ -9,8 +9,8 @@ enum {
     STOA_LANES = 4
 };
 
-// The module's imports. The last is there only if it is needed, and the module's own come next:
-// `run`, and then the remainder of two vectors.
+// The module's imports. Those that record and search are there only if they are needed, in that
+// order. The module's own come next: `run`, and then the remainder of two vectors.
 enum {
     STOA_FUNCTION_PASS,
     STOA_FUNCTION_BEGIN,
@@ -20,7 +20,8 @@ enum {
     STOA_FUNCTION_RECORD
 };
 
-// The first locals of `run`. A pointer for each field follows, and then the vectors.
+// The first locals of `run`. A pointer for each field follows, then those of each search, and then
+// the vectors.
 enum {
     STOA_LOCAL_KERNEL,
     STOA_LOCAL_STATUS,
@@ -29,6 +30,13 @@ enum {
     STOA_LOCAL_PLAN_END,
     STOA_LOCAL_ROWS_LEFT,
     STOA_LOCAL_POINTERS
+};
+
+enum {
+    STOA_LOCAL_CURSOR,
+    STOA_LOCAL_BATCH_END, // 0 before the first batch
+    STOA_LOCAL_MEMBER,
+    STOA_SEARCH_LOCALS
 };
 
 typedef struct stoa_emitter {
@@ -73,6 +81,11 @@ uint32_t stoa_group_count(const stoa_emitter *self);
 uint32_t stoa_emit_tasks(stoa_emitter *self, uint32_t first);
 // The same, in a loop over the rows of an entry.
 uint32_t stoa_emit_pass(stoa_emitter *self, uint32_t first);
+
+// The first local of a search. After the last come the vectors.
+static inline uint32_t stoa_search_locals(const stoa_emitter *self, uint32_t search) {
+    return STOA_LOCAL_POINTERS + self->program->fields.count + STOA_SEARCH_LOCALS * search;
+}
 
 static inline uint32_t stoa_half_count(stoa_number_type type) {
     return type == STOA_NUMBER_F64 ? 2 : 1;

@@ -121,6 +121,24 @@ static void push_gather(stoa_emitter *self, const stoa_instruction *instruction,
     }
 }
 
+static void push_found(stoa_emitter *self, const stoa_instruction *instruction, uint32_t half) {
+    stoa_wasm *wasm = &self->wasm;
+    uint32_t search = self->program->instructions.items[instruction->operands[0]].index;
+    if (instruction->operation == STOA_OP_FOUND) {
+        stoa_wasm_get(wasm, stoa_search_locals(self, search) + STOA_LOCAL_CURSOR);
+        stoa_wasm_simd_memory(wasm, STOA_V128_LOAD,
+                              instruction->index + half * sizeof(stoa_vector));
+        return;
+    }
+    stoa_emit_get(self, instruction->operands[1], 0);
+    stoa_wasm_lane(wasm, STOA_I32X4_EXTRACT_LANE, 0);
+    stoa_wasm_get(wasm, stoa_search_locals(self, search) + STOA_LOCAL_MEMBER);
+    stoa_wasm_i32_with(wasm, STOA_WASM_I32_SHL, (uint32_t)__builtin_ctz(instruction->index));
+    stoa_wasm_byte(wasm, STOA_WASM_I32_ADD);
+    stoa_wasm_simd_memory(
+        wasm, instruction->index == 8 ? STOA_V128_LOAD64_SPLAT : STOA_V128_LOAD32_SPLAT, 0);
+}
+
 void stoa_emit_read(stoa_emitter *self, const stoa_instruction *instruction, uint32_t half) {
     stoa_wasm *wasm = &self->wasm;
     uint32_t index = instruction->index;
@@ -163,6 +181,15 @@ void stoa_emit_read(stoa_emitter *self, const stoa_instruction *instruction, uin
         stoa_wasm_v128_const(wasm, 0);
         stoa_wasm_simd(wasm, STOA_I32X4_NE);
         break;
+    case STOA_OP_TURN:
+        stoa_wasm_i32_load(wasm, stoa_search_locals(self, index), STOA_FOUND_MEMBER);
+        stoa_wasm_set(wasm, stoa_search_locals(self, index) + STOA_LOCAL_MEMBER);
+        stoa_wasm_v128_const(wasm, 0);
+        break;
+    case STOA_OP_FOUND:
+    case STOA_OP_MEMBER:
+        push_found(self, instruction, half);
+        break;
     case STOA_OP_CARRIED:
     case STOA_OP_COPY:
         stoa_emit_get(self, instruction->operands[0], half);
@@ -196,14 +223,12 @@ static void record(stoa_emitter *self, const stoa_instruction *instruction) {
         stoa_emit_get(self, instruction->operands[0], 0);
         stoa_wasm_simd(wasm, STOA_I32X4_BITMASK);
         if (self->group > 0) {
-            stoa_wasm_i32_const(wasm, STOA_LANES * self->group);
-            stoa_wasm_byte(wasm, STOA_WASM_I32_SHL);
+            stoa_wasm_i32_with(wasm, STOA_WASM_I32_SHL, STOA_LANES * self->group);
             stoa_wasm_byte(wasm, STOA_WASM_I32_ADD);
         }
     }
     stoa_wasm_get(wasm, STOA_LOCAL_ROWS_LEFT);
-    stoa_wasm_i32_const(wasm, self->row);
-    stoa_wasm_byte(wasm, STOA_WASM_I32_SUB);
+    stoa_wasm_i32_with(wasm, STOA_WASM_I32_SUB, self->row);
     stoa_wasm_op(wasm, STOA_WASM_CALL, STOA_FUNCTION_RECORD);
     stoa_wasm_byte(wasm, STOA_WASM_I32_EQZ);
     stoa_wasm_op(wasm, STOA_WASM_BR_IF, self->blocks);

@@ -19,7 +19,10 @@ uint32_t stoa_group_count(const stoa_emitter *self) {
             &self->program->instructions.items[schedule->tasks.items[at].value];
         waits |= instruction->operation == STOA_OP_GATHER && instruction->varies;
     }
-    return waits && !self->program->is_serial && schedule->tasks.count <= MAX_GROUPED_TASKS ? 2 : 1;
+    return waits && !self->program->is_serial && !self->kernel->is_sorted &&
+                   schedule->tasks.count <= MAX_GROUPED_TASKS
+               ? 2
+               : 1;
 }
 
 static void push_any(stoa_emitter *self, stoa_value mask) {
@@ -32,9 +35,72 @@ static void push_any(stoa_emitter *self, stoa_value mask) {
     stoa_wasm_simd(&self->wasm, STOA_I32X4_BITMASK);
 }
 
+static void push_batch(stoa_wasm *wasm, uint32_t search, uint32_t bytes) {
+    stoa_wasm_i32_load(wasm, STOA_LOCAL_KERNEL, STOA_PLAN_SEARCHES);
+    stoa_wasm_i32_with(wasm, STOA_WASM_I32_ADD, search * sizeof(stoa_search_state) + bytes);
+}
+
+// A loop over batches, and one over their entries that has no call in it.
+static void enter_search(stoa_emitter *self, uint32_t search, stoa_value running) {
+    stoa_wasm *wasm = &self->wasm;
+    uint32_t locals = stoa_search_locals(self, search);
+    stoa_wasm_i32_const(wasm, 0);
+    stoa_wasm_set(wasm, locals + STOA_LOCAL_BATCH_END);
+    stoa_wasm_op(wasm, STOA_WASM_LOOP, STOA_WASM_TYPE_NONE);
+    stoa_wasm_get(wasm, STOA_LOCAL_KERNEL);
+    stoa_wasm_i32_const(wasm, search);
+    push_any(self, running);
+    stoa_wasm_get(wasm, locals + STOA_LOCAL_BATCH_END);
+    stoa_wasm_i32_with(wasm, STOA_WASM_I32_NE, 0);
+    stoa_wasm_op(wasm, STOA_WASM_CALL, self->import_count - 1);
+    stoa_wasm_i32_with(wasm, STOA_WASM_I32_MUL,
+                       stoa_entry_size(&self->kernel->searches.items[search]));
+    push_batch(wasm, search, 0);
+    stoa_wasm_op(wasm, STOA_WASM_LOCAL_TEE, locals + STOA_LOCAL_CURSOR);
+    stoa_wasm_byte(wasm, STOA_WASM_I32_ADD);
+    stoa_wasm_op(wasm, STOA_WASM_LOCAL_TEE, locals + STOA_LOCAL_BATCH_END);
+    stoa_wasm_get(wasm, locals + STOA_LOCAL_CURSOR);
+    stoa_wasm_byte(wasm, STOA_WASM_I32_NE);
+    stoa_wasm_op(wasm, STOA_WASM_IF, STOA_WASM_TYPE_NONE);
+    stoa_wasm_op(wasm, STOA_WASM_LOOP, STOA_WASM_TYPE_NONE);
+    self->blocks += 3;
+}
+
+static void leave_search(stoa_emitter *self, uint32_t search, stoa_value running) {
+    stoa_wasm *wasm = &self->wasm;
+    const stoa_instruction *instructions = self->program->instructions.items;
+    uint32_t locals = stoa_search_locals(self, search);
+    uint32_t size = stoa_entry_size(&self->kernel->searches.items[search]);
+    if (instructions[instructions[running].operands[1]].operands[0] != running) {
+        push_any(self, running);
+        stoa_wasm_byte(wasm, STOA_WASM_I32_EQZ);
+        stoa_wasm_op(wasm, STOA_WASM_BR_IF, 1);
+    }
+    stoa_wasm_get(wasm, locals + STOA_LOCAL_CURSOR);
+    stoa_wasm_i32_with(wasm, STOA_WASM_I32_ADD, size);
+    stoa_wasm_op(wasm, STOA_WASM_LOCAL_TEE, locals + STOA_LOCAL_CURSOR);
+    stoa_wasm_get(wasm, locals + STOA_LOCAL_BATCH_END);
+    stoa_wasm_byte(wasm, STOA_WASM_I32_NE);
+    stoa_wasm_op(wasm, STOA_WASM_BR_IF, 0);
+    stoa_wasm_byte(wasm, STOA_WASM_END);
+    stoa_wasm_get(wasm, locals + STOA_LOCAL_BATCH_END);
+    push_batch(wasm, search, STOA_BATCH_ENTRIES * size);
+    stoa_wasm_byte(wasm, STOA_WASM_I32_EQ);
+    stoa_wasm_op(wasm, STOA_WASM_BR_IF, 1);
+    stoa_wasm_byte(wasm, STOA_WASM_END);
+    stoa_wasm_byte(wasm, STOA_WASM_END);
+    self->blocks -= 3;
+}
+
 static void write_jump(stoa_emitter *self, stoa_task_kind kind, const stoa_instruction *region) {
     stoa_wasm *wasm = &self->wasm;
     bool is_loop = self->program->regions.items[region->index].is_loop;
+    uint32_t search = self->program->regions.items[region->index].search;
+    if (search != 0) {
+        (kind == STOA_TASK_ENTER ? enter_search : leave_search)(self, search - 1,
+                                                                region->operands[0]);
+        return;
+    }
     if (kind == STOA_TASK_ENTER) {
         push_any(self, region->operands[0]);
         stoa_wasm_op(wasm, STOA_WASM_IF, STOA_WASM_TYPE_NONE);
@@ -114,8 +180,7 @@ static void set_pointer(stoa_emitter *self, uint32_t field, uint32_t rows) {
         stoa_emit_column(self, field);
     } else {
         stoa_wasm_get(wasm, STOA_LOCAL_POINTERS + field);
-        stoa_wasm_i32_const(wasm, rows * layout->stride);
-        stoa_wasm_byte(wasm, STOA_WASM_I32_ADD);
+        stoa_wasm_i32_with(wasm, STOA_WASM_I32_ADD, rows * layout->stride);
     }
     if (layout->is_optional) {
         stoa_wasm_i32_load(wasm, STOA_LOCAL_KERNEL, STOA_PLAN_SPARE);
@@ -154,11 +219,9 @@ uint32_t stoa_emit_pass(stoa_emitter *self, uint32_t first) {
     }
     set_pointers(self, first, rows);
     stoa_wasm_get(wasm, STOA_LOCAL_ROWS_LEFT);
-    stoa_wasm_i32_const(wasm, rows);
-    stoa_wasm_byte(wasm, STOA_WASM_I32_SUB);
+    stoa_wasm_i32_with(wasm, STOA_WASM_I32_SUB, rows);
     stoa_wasm_op(wasm, STOA_WASM_LOCAL_TEE, STOA_LOCAL_ROWS_LEFT);
-    stoa_wasm_i32_const(wasm, 0);
-    stoa_wasm_byte(wasm, STOA_WASM_I32_GT_S);
+    stoa_wasm_i32_with(wasm, STOA_WASM_I32_GT_S, 0);
     stoa_wasm_op(wasm, STOA_WASM_BR_IF, 0);
     stoa_wasm_byte(wasm, STOA_WASM_END);
     self->blocks--;

@@ -10,7 +10,8 @@ enum {
 static const uint8_t OPCODES[STOA_OP_COUNT][STOA_NUMBER_TYPE_COUNT] = {
     [STOA_OP_NOT] = {STOA_V128_NOT, STOA_V128_NOT, STOA_V128_NOT, STOA_V128_NOT},
     [STOA_OP_AND] = {STOA_V128_AND, STOA_V128_AND, STOA_V128_AND, STOA_V128_AND},
-    [STOA_OP_AND_NOT] = {STOA_V128_AND_NOT, STOA_V128_AND_NOT, STOA_V128_AND_NOT, STOA_V128_AND_NOT},
+    [STOA_OP_AND_NOT] = {STOA_V128_AND_NOT, STOA_V128_AND_NOT, STOA_V128_AND_NOT,
+                         STOA_V128_AND_NOT},
     [STOA_OP_OR] = {STOA_V128_OR, STOA_V128_OR, STOA_V128_OR, STOA_V128_OR},
     [STOA_OP_XOR] = {STOA_V128_XOR, STOA_V128_XOR, STOA_V128_XOR, STOA_V128_XOR},
     [STOA_OP_EQUAL] = {STOA_I32X4_EQ, STOA_I32X4_EQ, STOA_F32X4_EQ, STOA_F64X2_EQ},
@@ -45,8 +46,8 @@ static const uint8_t CONVERSIONS[STOA_NUMBER_TYPE_COUNT][STOA_NUMBER_TYPE_COUNT]
 
 uint32_t stoa_local_of(const stoa_emitter *self, stoa_value value, uint32_t half) {
     const stoa_kernel_schedule *schedule = &self->kernel->schedule;
-    uint32_t local =
-        STOA_LOCAL_POINTERS + self->program->fields.count + 2 * schedule->registers.items[value];
+    uint32_t local = stoa_search_locals(self, self->kernel->searches.count) +
+                     2 * schedule->registers.items[value];
     // What does not vary is the same in every half, so only one is kept.
     bool varies = self->program->instructions.items[value].varies;
     return varies ? local + half + 2 * schedule->register_count * self->group : local;
@@ -230,8 +231,8 @@ static void push_f32(stoa_wasm *wasm, float number) {
     stoa_wasm_v128_const(wasm, bits << 32 | bits);
 }
 
-// Takes off the nearest multiple of 2^32, which is exact. Of what is left, only 2^31 is out of range,
-// and it saturates at one less. An infinity leaves NaN, and so 0.
+// Takes off the nearest multiple of 2^32, which is exact. Of what is left, only 2^31 is out of
+// range, and it saturates at one less. An infinity leaves NaN, and so 0.
 static void push_wrapped(stoa_emitter *self, stoa_value number) {
     stoa_wasm *wasm = &self->wasm;
     bool has_short_cut = self->short_cuts++ < MAX_SHORT_CUTS;

@@ -61,6 +61,11 @@ STOA_COLD void stoa_wasm_i32_const(stoa_wasm *wasm, uint32_t number) {
     write_groups(wasm, number, SIGN);
 }
 
+STOA_COLD void stoa_wasm_i32_with(stoa_wasm *wasm, uint8_t opcode, uint32_t number) {
+    stoa_wasm_i32_const(wasm, number);
+    stoa_wasm_byte(wasm, opcode);
+}
+
 STOA_COLD void stoa_wasm_i32_load(stoa_wasm *wasm, uint32_t local, uint32_t offset) {
     stoa_wasm_get(wasm, local);
     stoa_wasm_op(wasm, STOA_WASM_I32_LOAD, 2); // aligned to 2^2 bytes

@@ -21,10 +21,12 @@ enum {
     STOA_WASM_I32_LOAD = 0x28,
     STOA_WASM_I32_CONST = 0x41,
     STOA_WASM_I32_EQZ = 0x45,
+    STOA_WASM_I32_EQ = 0x46,
     STOA_WASM_I32_NE = 0x47,
     STOA_WASM_I32_GT_S = 0x4A,
     STOA_WASM_I32_ADD = 0x6A,
     STOA_WASM_I32_SUB = 0x6B,
+    STOA_WASM_I32_MUL = 0x6C,
     STOA_WASM_I32_SHL = 0x74, // followed by the signed and the unsigned shift to the right
 
     STOA_WASM_TYPE_NONE = 0x40,
@@ -150,6 +152,9 @@ void stoa_wasm_end_sized(stoa_wasm *wasm, uint32_t start);
 // An instruction with one immediate: a local, a label, a function or a block's type.
 void stoa_wasm_op(stoa_wasm *wasm, uint8_t opcode, uint32_t immediate);
 void stoa_wasm_i32_const(stoa_wasm *wasm, uint32_t number);
+
+// An operation on the top of the stack and a constant.
+void stoa_wasm_i32_with(stoa_wasm *wasm, uint8_t opcode, uint32_t number);
 
 // Pushes the word at `offset` from the address in a local.
 void stoa_wasm_i32_load(stoa_wasm *wasm, uint32_t local, uint32_t offset);

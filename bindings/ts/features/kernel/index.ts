@@ -9,4 +9,12 @@ export type {
   ReadonlyKernelArray,
   ReadonlyKernelReference,
 } from './reference-types.js';
-export type { KernelEach, KernelParams, KernelScope, KernelUse, NoParams } from './scope-types.js';
+export type {
+  KernelEach,
+  KernelIndex,
+  KernelNeighbour,
+  KernelParams,
+  KernelScope,
+  KernelUse,
+  NoParams,
+} from './scope-types.js';

@@ -15,6 +15,7 @@ import {
   type UncheckedOptions,
 } from './options.js';
 import { readParams } from './params.js';
+import type { CheckedUse } from './use.js';
 import type { KernelParams, NoParams } from './scope-types.js';
 
 /** The checker finds `valueOf` and its kin on an object that leaves them out. */
@@ -58,8 +59,15 @@ function reductionNames(core: Core, address: number): string[] {
 }
 
 /** Made apart from the kernel, so that the closure does not keep it from being collected. */
-function destroyer({ core, links }: WorldState, address: number, link: Link): () => void {
+function destroyer(
+  { core, links }: WorldState,
+  address: number,
+  link: Link,
+  use: CheckedUse[],
+): () => void {
   return () => {
+    // Until now, this has kept the indexes in it from being collected.
+    use.length = 0;
     links.delete(link);
     core.exports.kernel_destroy(address);
   };
@@ -80,7 +88,7 @@ export class Kernel<Params extends KernelParams = NoParams> {
   readonly #link = new Link();
 
   /** @internal */
-  constructor(state: WorldState, address: number, { params, interpret }: CheckedOptions) {
+  constructor(state: WorldState, address: number, { params, use, interpret }: CheckedOptions) {
     const { core } = state;
     this.#state = state;
     this.#address = address;
@@ -90,7 +98,7 @@ export class Kernel<Params extends KernelParams = NoParams> {
     this.#values = new Float64Array(params.names.length);
     this.#firstParam = core.exports.kernel_params(address) >> 3;
     state.links.add(this.#link);
-    state.finalizer.register(this, destroyer(state, address, this.#link), this);
+    state.finalizer.register(this, destroyer(state, address, this.#link, use), this);
   }
 
   /** Whether the code runs as WebAssembly SIMD. If not, the interpreter gives the same bits. */

@@ -1,11 +1,5 @@
 // What a kernel is made from, and its way into the core's compiler.
-import {
-  checkArray,
-  checkBoolean,
-  checkName,
-  checkOptions,
-  isOrdinary,
-} from '../../core/arguments.js';
+import { checkArray, checkBoolean, checkOptions } from '../../core/arguments.js';
 import { EcsError, wrongArgument } from '../../core/errors.js';
 import * as abi from '../../generated/exports.js';
 import type { AnyComponent } from '../../schema/component.js';
@@ -13,6 +7,7 @@ import type { ComponentRef } from '../../schema/names.js';
 import { nodeOf, type TypeNode } from '../../schema/node.js';
 import { type Filter, resolveTerms, stageTerms } from '../../schema/terms.js';
 import type { WorldState } from '../../state/state.js';
+import { checkEach, type CheckedEach, stageEach } from '../each.js';
 import type { KernelEach, KernelParams, KernelScope, KernelUse } from './scope-types.js';
 import { sourceOf, stageSource } from './source.js';
 import { type CheckedUse, checkUse, stageUse } from './use.js';
@@ -39,7 +34,7 @@ export interface KernelOptions<
   filter?: readonly (ComponentRef<Known> | Filter<ComponentRef<Known>>)[];
   /** Numbers, bools, enums and entities that are given to each run. */
   params?: Params;
-  /** Constants, descriptors and functions. The code can reach nothing else outside itself. */
+  /** Constants, descriptors, indexes and functions. The code can reach nothing else outside itself. */
   use?: Use;
   /** What happens to each entity, in a subset of JavaScript. A function is compiled, never called. */
   code:
@@ -58,7 +53,7 @@ export type UncheckedOptions = { readonly [Option in keyof KernelOptions]?: unkn
 
 /** Options that have been checked, and copied so that no user code runs while they are staged. */
 export interface CheckedOptions {
-  each: [string, unknown][];
+  each: CheckedEach;
   filter: unknown[];
   params: TypeNode;
   use: CheckedUse[];
@@ -80,7 +75,7 @@ export function checkKernelOptions(options: UncheckedOptions): CheckedOptions {
     'interpret',
   ]);
   const { each, filter = [], params = {}, use = {}, code, order, interpret = false } = options;
-  if (!isOrdinary(each)) throw wrongArgument('each', 'an object such as { p: Position }', each);
+  const entries = checkEach(each);
   checkArray('filter', filter);
   const isFunction = typeof code !== 'string';
   const coreOrder = ORDERS.get(order);
@@ -90,8 +85,6 @@ export function checkKernelOptions(options: UncheckedOptions): CheckedOptions {
   if (record.kind !== abi.KIND_RECORD) {
     throw wrongArgument('params', 'an object such as { dt: t.f32 }', params);
   }
-  const entries = Object.entries(each);
-  for (const [name] of entries) checkName('A name in each', name);
   return {
     each: entries,
     filter: [...(filter as unknown[])],
@@ -102,18 +95,6 @@ export function checkKernelOptions(options: UncheckedOptions): CheckedOptions {
     order: coreOrder,
     interpret: interpret as boolean,
   };
-}
-
-function stageEach({ core, registry }: WorldState, each: CheckedOptions['each']): number {
-  const address = core.scratch.allocate(each.length * abi.BINDING_SIZE);
-  each.forEach(([name, term], at) => {
-    const [{ kind, binding }] = resolveTerms(registry, [term]);
-    const item = address + at * abi.BINDING_SIZE;
-    core.setWord(item + abi.BINDING_NAME, core.scratch.name(name));
-    core.setWord(item + abi.BINDING_TERM + abi.TERM_KIND, kind);
-    core.setWord(item + abi.BINDING_TERM + abi.TERM_COMPONENT, binding?.id ?? 0);
-  });
-  return address;
 }
 
 /** A type stays in its world, so a kernel that is compiled again reuses those of its enums. */

@@ -1,9 +1,10 @@
-// A kernel's `use`: the constants, components and functions that its code needs.
+// A kernel's `use`: the constants, components, indexes and functions that its code needs.
 import { checkName, isOrdinary } from '../../core/arguments.js';
 import { wrongArgument } from '../../core/errors.js';
 import * as abi from '../../generated/exports.js';
 import { type Definition, definitionOf } from '../../schema/component.js';
 import type { WorldState } from '../../state/state.js';
+import { SpatialIndex } from '../spatial/spatial.js';
 import { sourceOf, stageSource } from './source.js';
 
 /** One entry, copied so that no user code runs while it is staged. */
@@ -12,6 +13,7 @@ export interface CheckedUse {
   kind: number;
   number?: number;
   definition?: Definition;
+  index?: SpatialIndex;
   source?: string;
   alias?: string;
 }
@@ -21,9 +23,10 @@ function checkEntry([name, value]: [string, unknown]): CheckedUse {
   if (typeof value === 'number' || typeof value === 'boolean') {
     return { name, kind: abi.USE_KIND_NUMBER, number: Number(value) };
   }
+  if (value instanceof SpatialIndex) return { name, kind: abi.USE_KIND_SPATIAL, index: value };
   const definition = definitionOf(value);
   if (definition) return { name, kind: abi.USE_KIND_COMPONENT, definition };
-  const source = sourceOf(`use.${name}`, value, 'a number, a bool, a component');
+  const source = sourceOf(`use.${name}`, value, 'a number, a bool, a component, an index');
   // A minifier renames a function and the calls to it, but not its key in `use`.
   const alias = (value as { name: unknown }).name;
   const isIdentifier = typeof alias === 'string' && /^[a-z_$][\w$]*$/i.test(alias);
@@ -37,14 +40,16 @@ export function checkUse(use: unknown): CheckedUse[] {
 }
 
 /** Stages an array of `stoa_use`, and returns its address. */
-export function stageUse({ core, registry }: WorldState, use: CheckedUse[]): number {
+export function stageUse(state: WorldState, use: CheckedUse[]): number {
+  const { core, registry } = state;
   const address = core.scratch.zeroed(use.length * abi.USE_SIZE);
-  use.forEach(({ name, kind, number = 0, definition, source, alias }, at) => {
+  use.forEach(({ name, kind, number = 0, definition, index, source, alias }, at) => {
     const item = address + at * abi.USE_SIZE;
     core.setWord(item + abi.USE_NAME, core.scratch.name(name));
     core.setWord(item + abi.USE_KIND, kind);
     core.f64[(item + abi.USE_NUMBER) >>> 3] = number;
     if (definition) core.setWord(item + abi.USE_COMPONENT, registry.bind(definition).id);
+    if (index) core.setWord(item + abi.USE_SPATIAL, index.addressIn(state));
     if (source) stageSource(core, source, item + abi.USE_CODE, item + abi.USE_CODE_SIZE);
     if (alias) core.setWord(item + abi.USE_ALIAS, core.scratch.name(alias));
   });

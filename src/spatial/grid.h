@@ -1,0 +1,84 @@
+// Maps space to buckets, so that a row of cells along x is a run of buckets.
+//
+// Where the members' bounds hold few enough cells, each has a bucket. Otherwise the rows are wound
+// round the buckets in steps of a golden ratio, which spreads any shape evenly, wherever it lies.
+#ifndef STOA_GRID_H
+#define STOA_GRID_H
+
+#include "base/context.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    STOA_AXES = 3,
+    STOA_MAX_RANGES = 256
+};
+
+typedef struct stoa_axis {
+    double origin;
+    double scale;   // cells for each unit
+    double period;  // or 0
+    uint32_t count; // of cells, or 0 if they have no end
+    uint32_t step;  // buckets from one cell to the next
+} stoa_axis;
+
+// An axis beyond the dimensions has one cell.
+typedef struct stoa_grid {
+    stoa_axis axes[STOA_AXES];
+    uint32_t bucket_count;
+    uint32_t mask; // of a bucket's number; all ones unless rows are wound
+} stoa_grid;
+
+typedef struct stoa_box {
+    double least[STOA_AXES];
+    double most[STOA_AXES];
+} stoa_box;
+
+// Positions among the sorted members: ascending, and with gaps between them.
+typedef struct stoa_ranges {
+    uint32_t count;
+    struct {
+        uint32_t first;
+        uint32_t end;
+    } items[STOA_MAX_RANGES];
+} stoa_ranges;
+
+// The most buckets that a grid has for this many members.
+static inline uint32_t stoa_grid_budget(uint32_t members) {
+    return 4 * members + 64;
+}
+
+// Lays cells over `bounds`, and keeps the axes' periods. Gives whether they had to be larger than
+// `radius`.
+bool stoa_grid_fit(stoa_grid *grid, const stoa_box *bounds, double radius, uint32_t members);
+void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radius, uint32_t members);
+
+// Adds the members of every bucket that a box touches, and perhaps more. `starts` has the first
+// member of each bucket, and then the number of members.
+void stoa_grid_cover(const stoa_grid *grid, const uint32_t *starts, const stoa_box *box,
+                     stoa_ranges *ranges);
+
+// The cell of a coordinate, before any period. It never falls as the coordinate rises.
+static STOA_INLINE int64_t stoa_cell_on(const stoa_axis *axis, double coordinate) {
+    double cell = floor((coordinate - axis->origin) * axis->scale);
+    if (!(fabs(cell) < 0x1p50)) {
+        cell = cell > 0 ? 0x1p50 : (cell < 0 ? -0x1p50 : 0);
+    }
+    // This sum has the integer in its low bits, and a cast is slow in WebAssembly.
+    double sum = cell + 0x1.8p52;
+    int64_t bits;
+    memcpy(&bits, &sum, sizeof bits);
+    return bits - 0x4338000000000000;
+}
+
+// Brings a cell of a periodic axis into the first period.
+static STOA_INLINE int64_t stoa_cell_wrapped(const stoa_axis *axis, int64_t cell) {
+    if ((uint64_t)cell < axis->count || axis->period == 0) {
+        return cell;
+    }
+    cell %= axis->count;
+    return cell < 0 ? cell + axis->count : cell;
+}
+
+#endif

@@ -9,8 +9,10 @@
 enum {
     // Inlining and further walks multiply the work, so the size of the code does not bound it.
     MAX_WORK = 1 << 24,
-    // Deeper than the code itself may nest, and within the stack.
-    MAX_DEPTH = 3 * STOA_MAX_KERNEL_DEPTH + 32
+    // Deeper than the code itself may nest.
+    MAX_DEPTH = 3 * STOA_MAX_KERNEL_DEPTH + 32,
+    // Of the 256 KB that the wasm module has.
+    MAX_STACK_BYTES = 240 << 10
 };
 
 bool stoa_lowering_grow(stoa_lowering *self, stoa_array *array, size_t item_size) {
@@ -45,8 +47,18 @@ bool stoa_spend(stoa_lowering *self, uint32_t work) {
     return !stoa_has_failed(self);
 }
 
+// Levels differ too much in size for their count to guard a small stack. `self` is at its start.
+static bool is_stack_full(const stoa_lowering *self) {
+#ifdef __wasm32__
+    return (uintptr_t)self - (uintptr_t)__builtin_frame_address(0) > MAX_STACK_BYTES;
+#else
+    (void)self;
+    return false;
+#endif
+}
+
 bool stoa_descend(stoa_lowering *self) {
-    if (self->depth == MAX_DEPTH) {
+    if (self->depth == MAX_DEPTH || is_stack_full(self)) {
         stoa_program_exceed(self->program, STOA_MAX_KERNEL_DEPTH, "levels of nesting and calls");
     }
     bool can_go_on = stoa_spend(self, 4);
@@ -354,6 +366,7 @@ stoa_status stoa_lower(stoa_kernel *kernel, const stoa_kernel_options *options) 
     while (self.has_learnt && !stoa_has_failed(&self)) {
         bool was_sorted = kernel->is_sorted;
         walk(&self, code);
+        self.has_walked = true;
         drop_outdated_fields(&self, was_sorted);
         // A variable that is given only literals takes its type last, lest it widen others.
         if (!self.has_learnt && self.has_left_literals) {

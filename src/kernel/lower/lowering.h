@@ -151,6 +151,7 @@ typedef struct stoa_lowering {
     stoa_index note_by_key;
     STOA_ARRAY(stoa_reference) references;
     uint64_t work;
+    bool has_walked;
     bool has_learnt;
     bool carries_literals;
     bool has_left_literals;

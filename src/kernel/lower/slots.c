@@ -64,7 +64,8 @@ uint32_t stoa_find_name(stoa_lowering *self, uint32_t scope, const stoa_token *n
         }
         steps++;
     }
-    stoa_spend(self, steps / 64);
+    // The size of the code bounds the searches of one walk, until calls are inlined.
+    stoa_spend(self, self->has_walked || self->path != 0 ? steps / 8 : 0);
     return scope;
 }
 

@@ -7,7 +7,9 @@ enum {
     // In rough cycles. A cheaper branch gains less from a jump than it loses to wrong guesses.
     WORTH_A_JUMP = 28,
     COST_OF_JUMP = 3,
-    MAX_JUMPS = 256
+    MAX_JUMPS = 256,
+    // V8 takes time and memory for every value at every loop and every record.
+    MAX_HELD_VALUES = 1 << 17
 };
 
 // Each array but the last two is by value.
@@ -214,12 +216,30 @@ static stoa_status arrange(stoa_kernel_schedule *schedule, stoa_program *program
     return STOA_OK;
 }
 
+static stoa_status check_held_values(const stoa_kernel_schedule *schedule, stoa_program *program) {
+    uint32_t held = schedule->register_count;
+    uint32_t stops = program->loop_count;
+    for (uint32_t at = 0; at < schedule->tasks.count; at++) {
+        stoa_task task = schedule->tasks.items[at];
+        const stoa_instruction *instruction = &program->instructions.items[task.value];
+        held -= task.kind == STOA_TASK_COMPUTE && !instruction->varies;
+        stops += instruction->operation == STOA_OP_RECORD;
+    }
+    if (held * stops > MAX_HELD_VALUES) {
+        stoa_program_exceed(program, MAX_HELD_VALUES / stops,
+                            "values in use at once, with this many loops and effects");
+    }
+    return program->status;
+}
+
 stoa_status stoa_kernel_schedule_make(stoa_kernel_schedule *schedule, stoa_program *program) {
     stoa_words words = {0};
     STOA_TRY(STOA_EXTEND(program->context, words, ARRAY_COUNT * program->instructions.count));
     stoa_status status = arrange(schedule, program, words.items);
     STOA_FREE(program->context, words);
-    return status == STOA_OK ? stoa_registers_assign(schedule, program) : status;
+    STOA_TRY(status);
+    STOA_TRY(stoa_registers_assign(schedule, program));
+    return check_held_values(schedule, program);
 }
 
 void stoa_kernel_schedule_free(stoa_kernel_schedule *schedule, stoa_context *context) {

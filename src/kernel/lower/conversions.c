@@ -21,7 +21,10 @@ stoa_operand stoa_absent_where(stoa_lowering *self, stoa_operand operand, stoa_v
 static stoa_operand truth_of_option(stoa_lowering *self, stoa_operand option, const void *unused) {
     (void)unused;
     if (option.kind != STOA_OPERAND_THING) {
-        return stoa_mask_operand(stoa_arithmetic_truth(self->program, option));
+        // An option keeps its value in the lanes where its choice is undefined.
+        stoa_value truth = stoa_arithmetic_truth(self->program, option);
+        return stoa_mask_operand(
+            option.absent != 0 ? stoa_both(self, truth, stoa_not(self, option.absent)) : truth);
     }
     const stoa_thing *thing = stoa_thing_of(self, option);
     if (thing->kind == STOA_THING_UNUSABLE || thing->kind == STOA_THING_BUILT_IN ||

@@ -89,6 +89,37 @@ inBothModes((rig) => {
     assert.equal(world.get(heir, Score).points, 7);
   });
 
+  test('a condition may mix numbers, handles and references', () => {
+    const { run } = rig();
+    for (const other of ['at(NONE, Score)', 'at(link.to, Mark)', 'parentOf(self)']) {
+      assert.deepEqual(
+        run(`c.out = !(c.n & 1) && (c.n & 2 || ${other}) ? 1 : 0`),
+        forAll((n) => Number(n % 4 === 2)),
+      );
+    }
+  });
+
+  test('garbage in a column of handles leads to no entity', () => {
+    const { world, entities, run, points } = rig();
+    const garbage = [NaN, -1, 0.5, Infinity, 2 ** 53 - 1, 1e-310, -entities[0], 2 * entities[1]];
+    garbage.push(entities[0] + 2 ** 20, entities[0] + 2 ** 32, entities[0] + 2 ** 48);
+    world.view(Link).chunks((chunk, link) => {
+      link.to.forEach((_, row) => (link.to[row] = garbage[(row + chunk.count) % garbage.length]));
+    });
+    for (const order of [undefined, 'sequential']) {
+      const code = `at(link.to, Score).points++; add(link.to, Mark); despawn(link.to)
+        c.out = 1 + alive(link.to) + has(link.to, Cell) + at(link.to, Cell).n + !!parentOf(link.to)`;
+      assert.deepEqual(
+        run(code, { order }),
+        forAll(() => 1),
+      );
+    }
+    assert.deepEqual(
+      points(),
+      forAll((n) => 10 * n),
+    );
+  });
+
   test('alive and has answer as the world does', () => {
     const { world, entities, run } = rig();
     world.despawn(entities[1]);

@@ -68,7 +68,9 @@ static void move_to_element(stoa_lowering *self, stoa_reference *reference, stoa
         return;
     }
     const stoa_node *written = stoa_node_at(self, index.origin);
-    if (is_array && index.origin != 0 && written->kind == STOA_NODE_NUMBER) {
+    // In a function, a minifier may have worked the number out.
+    if (is_array && index.origin != 0 && written->kind == STOA_NODE_NUMBER &&
+        !self->options->is_function) {
         STOA_MISTAKE(self, &written->token, "An index here is a whole number from 0 to %u.",
                      whole->length - 1);
     }

@@ -104,6 +104,14 @@ inBothModes((rig) => {
     fails('ECS_KERNEL', () => holding(Slots, slotsOf).run('c.out = a[3]'), /3/);
   });
 
+  test('such an index reads 0 in a function, where a minifier may have worked it out', () => {
+    const outs = holding(Slots, slotsOf).run(({ c, a }) => (c.out = a[3] + 1));
+    assert.deepEqual(
+      outs,
+      forAll(() => 1),
+    );
+  });
+
   test('a list of numbers is read by index, by for-of and through at', () => {
     const { run } = holding(Trail, trailOf);
     for (const code of [

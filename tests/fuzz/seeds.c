@@ -18,6 +18,24 @@ static const char *const TEXTS[][2] = {
                "s.double = round(far) + trunc(dt) + sign(k) + sqrt(dt) + hypot(dt, 2);\n"
                "t.scale.y = clamp(k, 0, 1) + mix(dt, 1, 2) + sin(far) + cos(dt * PI);\n"
                "s.words.unsigned = atan2(dt, far) + exp(dt) + log(far) + pow(dt, k)"},
+    {"kernel", "a: for (let i = 0; emit(Frozen), i < LIMIT + s.words.signed; i++) {\n"
+               "let j = 0; while (emit(Frozen), j++ < 4) { if (j == i) continue a;\n"
+               "if (random() < dt) break a; s.triple[j - i] += ease(j); sum('a', j) }\n"
+               "do { if (s.flag) return; j -= 2 } while (emit(Frozen), j > 0) }"},
+    {"kernel", "let e = who, r = at(e, Sample); for (const f of s.friends) {\n"
+               "if (alive(f) && !has(f, Frozen)) e = parentOf(f); r = at(e, Sample);\n"
+               "at(f, Health).hp -= r.friends.length; r.triple[k] *= r?.single ?? 1 }\n"
+               "s.target = r.friends[s.bytes.signed]; resource(Leader).value = e;\n"
+               "t.position = at(s.target, Place).scale"},
+    {"kernel", "switch (s.mood) { case 'calm': spawn(Health({ hp: k }), [Frozen, Leader(self)]);\n"
+               "default: emit(Sample({ target: who, mood: mode })); break;\n"
+               "case 'angry': despawn(s.target); add(who, Health); remove(self, Sample) }\n"
+               "for (const x of s.triple) { least('b', x); if (x > dt) despawn(); collect('c') }"},
+    {"kernel", "({ s, t: { position: p }, dt, ease, at, self, Sample }) => {\n"
+               "function turn({ x, y }, by = 1) { return { x: -y * by, y: x ** 2 } }\n"
+               "var v = turn(p), w = [dt, 2, !0]; for (const i of w) v = turn({ ...v, y: i });\n"
+               "s && (s.triple[v.x] = w[v.y | 0], p.x = p.y = ease(v.x, v));\n"
+               "at(self, Sample)?.flag || (() => { p.z ||= 1 / 0 })(void 0) }"},
     {"scene",
      "/* Lenient. */ {\"version\":1,\"prefabs\":{\"far\":\"far.json\"},\"entities\":["
      "{\"name\":\"\\ud800\\u0000\",\"parent\":\"gate\",\"prefab\":\"orc\",},// one\n"

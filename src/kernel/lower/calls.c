@@ -92,6 +92,11 @@ static stoa_operand call_option(stoa_lowering *self, stoa_operand callee, const 
     }
 }
 
+static stoa_operand call_if_there(stoa_lowering *self, bool is_there, const void *detail) {
+    const stoa_call *call = detail;
+    return is_there ? stoa_for_each_option(self, call->callee, call_option, call) : STOA_UNDEFINED;
+}
+
 // Under keepNames, esbuild wraps each function as `__name(f, "f")`, and may rename the wrapper.
 static STOA_APART stoa_operand unwrap_function(stoa_lowering *self, const stoa_node *call) {
     const stoa_node *callee = stoa_node_at(self, call->parts[0]);
@@ -145,7 +150,10 @@ stoa_operand stoa_lower_call(stoa_lowering *self, stoa_syntax syntax) {
     call.count = self->stack.count - call.first;
     uint32_t path = self->path;
     self->path = stoa_note_under(self, path, syntax);
-    stoa_operand result = stoa_for_each_option(self, call.callee, call_option, &call);
+    stoa_value absent = call.callee.absent;
+    stoa_operand result = absent != 0 ? stoa_branch(self, stoa_mask_operand(stoa_not(self, absent)),
+                                                    call_if_there, &call)
+                                      : call_if_there(self, true, &call);
     self->path = path;
     self->stack.count = call.first;
     self->was_call_idle = stoa_option_count(self, call.callee) == 1 &&

@@ -72,6 +72,21 @@ static void execute_list(stoa_lowering *self, stoa_syntax first) {
     }
 }
 
+typedef struct case_test {
+    stoa_operand subject;
+    stoa_syntax node;
+} case_test;
+
+// A test may have effects, which are not for the lanes that an earlier case has matched.
+static stoa_operand match(stoa_lowering *self, bool is_unmatched, const void *detail) {
+    const case_test *test = detail;
+    stoa_operand equal = {0};
+    if (is_unmatched) {
+        equal = stoa_operate(self, STOA_EQUAL, test->subject, stoa_value_of(self, test->node));
+    }
+    return stoa_as_truth(self, equal);
+}
+
 // Pushes the lanes that begin at each case, with 0 for the default, and gives those of that.
 static stoa_value push_matches(stoa_lowering *self, const stoa_node *node, stoa_operand subject) {
     stoa_value unmatched = stoa_build_mask(self->program, true);
@@ -79,8 +94,9 @@ static stoa_value push_matches(stoa_lowering *self, const stoa_node *node, stoa_
         stoa_syntax test = stoa_node_at(self, at)->parts[1];
         stoa_value lanes = 0;
         if (test != 0) {
-            stoa_operand match = stoa_operate(self, STOA_EQUAL, subject, stoa_value_of(self, test));
-            lanes = stoa_both(self, unmatched, stoa_as_truth(self, match).value);
+            lanes =
+                stoa_branch(self, stoa_mask_operand(unmatched), match, &(case_test){subject, test})
+                    .value;
             unmatched = stoa_both(self, unmatched, stoa_not(self, lanes));
         }
         stoa_push_word(self, &self->values, lanes);

@@ -15,6 +15,11 @@ const AS_IN_JAVASCRIPT = {
   'a while loop ends for each entity in its own time': `
     let x = c.n + 1
     while (x !== 1) { x = x & 1 ? 3 * x + 1 : x >> 1; c.out++ }`,
+  'the test of a case is made only if no earlier case has matched':
+    'switch (c.n) { case 3: break; case ++c.out: c.out += 10 }',
+  '?.() calls a function only where there is one': `
+    const hit = c.n > 4 ? undefined : () => ++c.out
+    c.out += 10 * (hit?.() ?? 5)`,
   'a do loop runs at least once': 'let i = 0; do { c.out += 2 } while (++i < c.n - 5)',
   'a variable keeps the value with which its entity left a loop': `
     let i = 0

@@ -323,7 +323,7 @@ class Author {
   }
 
   switch(depth) {
-    const tests = ['case 0', 'case 1', 'case 3', `case ${this.integer(0)}`];
+    const tests = ['case 0', 'case 1', 'case 3', `case ${this.integer(1)}`];
     tests.splice(this.below(6), 0, 'default');
     const cases = tests
       .filter(() => this.below(3))

@@ -7,6 +7,8 @@ import { blend, Body, Extra, Flag, Note, seeded } from './scripts.js';
 const Other = component('Other');
 const TABLES = [[Body], [Body, Extra], [Body, Flag], [Body, Extra, Other], [Extra], [Other]];
 const ROW_COUNTS = [1, 2, 3, 5, 7, 9, 18, 35];
+// Past the strip of rows that a run takes at a time.
+const MANY_ROWS = 523;
 const NO_RESULTS = { sum: 0, least: Infinity, most: -Infinity };
 
 function randomBody(below, targets) {
@@ -33,7 +35,8 @@ export function makeWorld(seed) {
   const stale = [world.spawn(Body), world.spawn(Body, Extra)];
   for (const entity of stale) world.despawn(entity);
   const entities = TABLES.flatMap((parts) => {
-    return Array.from({ length: ROW_COUNTS[below(ROW_COUNTS.length)] }, () => world.spawn(parts));
+    const length = below(60) ? ROW_COUNTS[below(ROW_COUNTS.length)] : MANY_ROWS;
+    return Array.from({ length }, () => world.spawn(parts));
   });
   const targets = [...entities, ...stale, NONE, NONE];
   for (const [at, entity] of entities.entries()) {

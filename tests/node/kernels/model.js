@@ -1,4 +1,5 @@
 // What a run does, in plain JavaScript: it runs the model of a script on the calls of a world.
+import { runInThisContext } from 'node:vm';
 import { NONE } from 'stoa-ecs';
 import { ARITHMETIC, BITS, CONVERT } from './rules.js';
 import { blend, Body, Extra, Flag, Note } from './scripts.js';
@@ -132,7 +133,7 @@ export function runModel(world, model, params, isSerial) {
   const run = new Run(world, isSerial);
   run.holders = new Map([Flag, Extra].map((held) => [held, new Set(world.view(held))]));
   run.parents = new Map(world.entities().map((entity) => [entity, world.parentOf(entity)]));
-  const code = (0, eval)(model);
+  const code = runInThisContext(model);
   const walk = Array.from(world.view(Body));
   world.freeze();
   for (const entity of walk) {

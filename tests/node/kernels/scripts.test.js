@@ -1,6 +1,7 @@
 // Random scripts: the compiled kernel, the interpreter and a model in plain JavaScript.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { runInThisContext } from 'node:vm';
 import { makeScript } from './scripts.js';
 import { kernelOutcome, modelOutcome } from './trials.js';
 
@@ -11,7 +12,7 @@ function forScripts(first, options, check) {
   for (let seed = first; seed < first + SEEDS; seed++) {
     const { body, code, model } = makeScript(seed, options);
     try {
-      check(seed, seed % 2 ? body : (0, eval)(code), model);
+      check(seed, seed % 2 ? body : runInThisContext(code), model);
     } catch (cause) {
       throw new Error(`Seed ${seed}:\n${body}`, { cause });
     }

@@ -17,18 +17,18 @@ export function createGame() {
   const move = world.kernel({
     each: { body: Body },
     params: { dt: t.f32 },
-    code: `
-      body.x = (body.x + cos(body.heading) * body.speed * dt + 20) % 20
-      body.y = (body.y + sin(body.heading) * body.speed * dt + 20) % 20
-    `,
+    code: ({ body, dt }) => {
+      body.x = (body.x + Math.cos(body.heading) * body.speed * dt + 20) % 20;
+      body.y = (body.y + Math.sin(body.heading) * body.speed * dt + 20) % 20;
+    },
   });
   const age = world.kernel({
     each: { shot: Shot },
     params: { dt: t.f32 },
-    code: `
-      shot.life -= dt
-      if (shot.life <= 0) despawn()
-    `,
+    code: ({ shot, dt, despawn }) => {
+      shot.life -= dt;
+      if (shot.life <= 0) despawn();
+    },
   });
 
   world.system({

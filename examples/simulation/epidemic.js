@@ -32,23 +32,24 @@ export function createTown(seed) {
   const wander = world.kernel({
     each: { place: Place },
     params: { width: t.f32 },
-    code: `
-      const stride = random() < 0.05 ? width : 4
-      place.x = (place.x + width + (random() - 0.5) * stride) % width
-      place.y = (place.y + width + (random() - 0.5) * stride) % width
-    `,
+    code: ({ place, width, random }) => {
+      const stride = random() < 0.05 ? width : 4;
+      place.x = (place.x + width + (random() - 0.5) * stride) % width;
+      place.y = (place.y + width + (random() - 0.5) * stride) % width;
+    },
   });
   const infect = world.kernel({
     each: { health: Health, neighbours: read(IllNeighbours) },
     params: { today: t.u32, risk: t.f32 },
-    code: `
+    use: { DAYS_ILL },
+    code: ({ health, neighbours, today, risk, DAYS_ILL, random }) => {
       if (health.state === 'ill') {
-        if (random() < 1 / ${DAYS_ILL}) health.state = 'immune'
-      } else if (health.state === 'well' && random() < 1 - exp(-risk * neighbours.value)) {
-        health.state = 'ill'
-        health.caughtOn = today
+        if (random() < 1 / DAYS_ILL) health.state = 'immune';
+      } else if (health.state === 'well' && random() < 1 - Math.exp(-risk * neighbours.value)) {
+        health.state = 'ill';
+        health.caughtOn = today;
       }
-    `,
+    },
   });
 
   world.system({ name: 'wander', run: () => wander.run({ width: widthOf(world) }) });
@@ -89,7 +90,7 @@ function widthOf(world) {
 }
 
 /**
- * A kernel sees one entity at a time, so what relates people to each other loops over the columns.
+ * The grid is sized by the town, which a resource cannot be, so this loops over the columns.
  * @param {World} world
  */
 function countIllNeighbours(world) {

@@ -13,7 +13,9 @@ export function addRules(world) {
     each: { gem: read(Transform) },
     filter: [having(Gem)],
     params: { x: t.f32, z: t.f32 },
-    code: `if (hypot(gem.position.x - x, gem.position.z - z) < 1.1) collect('reached')`,
+    code: ({ gem, x, z, collect }) => {
+      if (Math.hypot(gem.position.x - x, gem.position.z - z) < 1.1) collect('reached');
+    },
   });
   world.system({
     name: 'collect',

@@ -132,17 +132,19 @@ world.system({
 const sparks = world.kernel({
   each: { p: Position, v: Velocity, spark: Spark },
   params: { dt: t.f32 },
-  code: `
+  code: ({ p, v, spark, dt, random, despawn }) => {
     if (spark.life === 1) {
-      const angle = random() * 2 * PI, speed = random() * 320
-      v.x = cos(angle) * speed
-      v.y = sin(angle) * speed
+      const angle = random() * 2 * Math.PI;
+      const speed = random() * 320;
+      v.x = Math.cos(angle) * speed;
+      v.y = Math.sin(angle) * speed;
     }
-    v.y += 380 * dt
-    p.x += v.x * dt
-    p.y += v.y * dt
-    spark.life -= random() * 1.5 * dt
-    if (spark.life <= 0) despawn()`,
+    v.y += 380 * dt;
+    p.x += v.x * dt;
+    p.y += v.y * dt;
+    spark.life -= random() * 1.5 * dt;
+    if (spark.life <= 0) despawn();
+  },
 });
 world.system({ name: 'sparks', run: ({ dt }) => sparks.run({ dt }) });
 

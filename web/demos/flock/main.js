@@ -14,34 +14,37 @@ world.spawnBatch(3000, Position, Velocity, Seen);
 const steer = world.kernel({
   each: { p: Position, v: Velocity, seen: Seen },
   params: { dt: t.f32, cohere: t.f32, align: t.f32, ...xy },
-  code: `
+  code: ({ p, v, seen, dt, cohere, align, x, y, clamp }) => {
     // Join the neighbours, fly their way, and keep clear of them.
-    let ax = seen.centre.x * cohere + seen.heading.x * align
-    let ay = seen.centre.y * cohere + seen.heading.y * align
-    ax -= seen.crowd.x * 700
-    ay -= seen.crowd.y * 700
+    let ax = seen.centre.x * cohere + seen.heading.x * align;
+    let ay = seen.centre.y * cohere + seen.heading.y * align;
+    ax -= seen.crowd.x * 700;
+    ay -= seen.crowd.y * 700;
 
     // Flee the hawk, and stay over the roost.
-    const fear = 60 * exp(-hypot(p.x - x, p.y - y) / 45)
-    const far = pow(hypot(p.x / 450, (p.y + 40) / 250), 3)
-    v.x += (ax + (p.x - x) * fear - p.x * far * 0.25) * dt
-    v.y += (ay + (p.y - y) * fear - p.y * far * 0.5) * dt
+    const fear = 60 * Math.exp(-Math.hypot(p.x - x, p.y - y) / 45);
+    const far = Math.pow(Math.hypot(p.x / 450, (p.y + 40) / 250), 3);
+    v.x += (ax + (p.x - x) * fear - p.x * far * 0.25) * dt;
+    v.y += (ay + (p.y - y) * fear - p.y * far * 0.5) * dt;
 
-    const speed = max(hypot(v.x, v.y), 1)
-    v.x *= clamp(speed, 110, 190) / speed
-    v.y *= clamp(speed, 110, 190) / speed
-    p.x += v.x * dt
-    p.y += v.y * dt`,
+    const speed = Math.max(Math.hypot(v.x, v.y), 1);
+    v.x *= clamp(speed, 110, 190) / speed;
+    v.y *= clamp(speed, 110, 190) / speed;
+    p.x += v.x * dt;
+    p.y += v.y * dt;
+  },
 });
 
 const scatter = world.kernel({
   each: { p: Position, v: Velocity },
-  code: `
-    const angle = random() * 2 * PI, reach = 0.4 + random() * 0.6
-    p.x = cos(angle) * reach * 380
-    p.y = sin(angle) * reach * 200 - 30
-    v.x = -sin(angle) * 150
-    v.y = cos(angle) * 90`,
+  code: ({ p, v, random }) => {
+    const angle = random() * 2 * Math.PI;
+    const reach = 0.4 + random() * 0.6;
+    p.x = Math.cos(angle) * reach * 380;
+    p.y = Math.sin(angle) * reach * 200 - 30;
+    v.x = -Math.sin(angle) * 150;
+    v.y = Math.cos(angle) * 90;
+  },
 });
 
 const cohesion = slider('Cohesion', 0, 16, 3);

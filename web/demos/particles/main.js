@@ -13,18 +13,20 @@ world.spawnBatch(500_000, Position, Spark);
 const flow = world.kernel({
   each: { p: Position, s: Spark },
   params: { dt: t.f32, time: t.f32, wind: t.f32, x: t.f32, y: t.f32 },
-  code: `
-    s.age += dt
-    const u = p.x / 90, v = p.y / 90
-    const gustX = sin(v + time * 0.6) + sin(u + v * 2 - time) / 2
-    const gustY = cos(u - time * 0.5) + sin(u * 2 - v) / 3
-    p.x += (s.dx * 80 + gustX * wind) * dt
-    p.y += (s.dy * 60 + gustY * wind) * dt
+  code: ({ p, s, dt, time, wind, x, y, sin, cos }) => {
+    s.age += dt;
+    const u = p.x / 90;
+    const v = p.y / 90;
+    const gustX = sin(v + time * 0.6) + sin(u + v * 2 - time) / 2;
+    const gustY = cos(u - time * 0.5) + sin(u * 2 - v) / 3;
+    p.x += (s.dx * 80 + gustX * wind) * dt;
+    p.y += (s.dy * 60 + gustY * wind) * dt;
     if (s.age > 6) {
-      s.age -= 6
-      p.x = x + s.dx * 90
-      p.y = y + s.dy * 90
-    }`,
+      s.age -= 6;
+      p.x = x + s.dx * 90;
+      p.y = y + s.dy * 90;
+    }
+  },
 });
 
 // Columns are typed arrays. This lays the sparks out as a sunflower.

@@ -1,5 +1,11 @@
 // A solar system from a scene file. Add a planet in scene.json!
-import { component, createWorld, loadScene, t } from 'stoa-ecs';
+import {
+  component,
+  createWorld,
+  loadScene,
+  t,
+  Transform2,
+} from 'stoa-ecs';
 import { play, slider } from 'playground';
 import { draw } from './draw.js';
 
@@ -22,19 +28,20 @@ for (const belt of world.view(Belt)) {
     const stray = (world.random() - world.random()) * 26;
     const angle = world.random() * 2 * Math.PI;
     const orbit = Orbit({ radius: radius + stray, angle });
-    world.setParent(world.spawn('Transform2', orbit), belt);
+    world.setParent(world.spawn(Transform2, orbit), belt);
   }
   world.remove(belt, Belt);
 }
 
 // Each body circles its parent. The hierarchy does the rest.
 const orbit = world.kernel({
-  each: { orbit: Orbit, local: 'Transform2' },
+  each: { orbit: Orbit, local: Transform2 },
   params: { dt: t.f32 },
-  code: `
-    orbit.angle += dt * 60 / max(orbit.radius, 20)
-    local.position.x = cos(orbit.angle) * orbit.radius
-    local.position.y = sin(orbit.angle) * orbit.radius`,
+  code: ({ orbit, local, dt }) => {
+    orbit.angle += (dt * 60) / Math.max(orbit.radius, 20);
+    local.position.x = Math.cos(orbit.angle) * orbit.radius;
+    local.position.y = Math.sin(orbit.angle) * orbit.radius;
+  },
 });
 
 const speed = slider('Speed', 0, 5, 1);

@@ -4,6 +4,8 @@ import type { Place } from '../protocol.js';
 import { locateInDocuments } from './locate-document.js';
 import { placeAt, PlacedError, source } from './source.js';
 
+const QUOTE_INDENT = 2;
+
 /** The innermost frame of a stack that is in one of the project's scripts. */
 function locateInStack(stack = ''): Place | undefined {
   for (const [, url, line, column] of stack.matchAll(/(blob:[^\s()]+):(\d+):(\d+)/g)) {
@@ -13,17 +15,24 @@ function locateInStack(stack = ''): Place | undefined {
   return undefined;
 }
 
-/** A kernel's error counts lines within its code, and quotes the line: find the string with it. */
+/**
+ * A kernel's error counts lines within one function or string, and quotes the line over a caret.
+ * That gives the place, unless two pieces of code read alike there.
+ */
 function locateInKernel({ message, line = 1, column = 1 }: EcsError): Place | undefined {
-  const quoted = message.split('\n')[1]?.trim();
-  if (!quoted) return undefined;
-  for (const { file, start, text } of source.strings) {
+  const [, excerpt, caret] = message.split('\n').map((text) => [...text.slice(QUOTE_INDENT)]);
+  if (!excerpt || !caret) return undefined;
+  const places = new Map<string, Place>();
+  for (const { file, start, text } of source.snippets) {
     const lines = text.split('\n');
-    if (!lines[line - 1]?.includes(quoted)) continue;
-    const before = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
-    return placeAt(file, start + before + column - 1);
+    const characters = [...(lines[line - 1] ?? '').replaceAll('\t', ' ')];
+    const quoted = characters.slice(column - caret.length).join('');
+    if (column < caret.length || !quoted.startsWith(excerpt.join(''))) continue;
+    const before = [...lines.slice(0, line - 1), characters.slice(0, column - 1).join('')];
+    const offset = start + before.join('\n').length;
+    places.set(`${file}:${offset}`, placeAt(file, offset));
   }
-  return undefined;
+  return places.size === 1 ? [...places.values()][0] : undefined;
 }
 
 /** The place of an error, if it has one. */

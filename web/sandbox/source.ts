@@ -1,5 +1,5 @@
-// Parses the project's scripts, and remembers where each file and each string in it is.
-import { type Node, parse, type Program } from 'acorn';
+// Parses the project's scripts, and remembers where each file, function and string is.
+import { type AnyNode, type Node, parse, type Program } from 'acorn';
 import type { Files, Place } from '../protocol.js';
 
 /** A mistake whose place is known. */
@@ -17,8 +17,8 @@ export const source = {
   files: {} as Files,
   /** The name of each script, by the address that stack traces show for it. */
   namesByUrl: new Map<string, string>(),
-  /** Every string and template, since any might be the code of a kernel. */
-  strings: [] as { file: string; start: number; text: string }[],
+  /** Every function, string and template, since any might be the code of a kernel. */
+  snippets: [] as { file: string; start: number; text: string }[],
 };
 
 /** The line and column, from 1, of an offset into a file. */
@@ -32,20 +32,33 @@ export function errorAt(file: string, node: Node, message: string): PlacedError 
   return new PlacedError(message, placeAt(file, node.start));
 }
 
+/** Where the text that a kernel would get from a node starts and ends, if it would get any. */
+function rangeOf(node: AnyNode): [number, number] | undefined {
+  const { start, end } = node;
+  if (node.type === 'Literal' && typeof node.value === 'string') return [start + 1, end - 1];
+  // The source of a method begins with its name.
+  const isMethod = node.type === 'MethodDefinition' || (node.type === 'Property' && node.method);
+  const isCode = isMethod || node.type === 'TemplateElement' || node.type.includes('Function');
+  return isCode ? [start, end] : undefined;
+}
+
+function noteSnippets(file: string, node: AnyNode): void {
+  const range = rangeOf(node);
+  if (range) {
+    source.snippets.push({ file, start: range[0], text: source.files[file].slice(...range) });
+  }
+  for (const child of Object.values(node).flat()) {
+    if (typeof child?.type === 'string') noteSnippets(file, child);
+  }
+}
+
 /** Parses a script. Engines give no line for a syntax error in an imported module; this does. */
 export function parseScript(file: string): Program {
   const code = source.files[file];
   try {
-    return parse(code, {
-      ecmaVersion: 'latest',
-      sourceType: 'module',
-      onToken({ type, start, end }) {
-        if (type.label !== 'string' && type.label !== 'template') return;
-        const quote = type.label === 'string' ? 1 : 0;
-        const text = code.slice(start + quote, end - quote);
-        source.strings.push({ file, start: start + quote, text });
-      },
-    });
+    const program = parse(code, { ecmaVersion: 'latest', sourceType: 'module' });
+    noteSnippets(file, program);
+    return program;
   } catch (error) {
     const { message, pos } = error as SyntaxError & { pos: number };
     const withoutPlace = message.replace(/ \(\d+:\d+\)$/, '');

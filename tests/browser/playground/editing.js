@@ -10,6 +10,11 @@ const scene = (entity, prefab = './box.json') => ({
   'box.json': '{ "components": {\n"Counter": { "n": 2 } } }',
 });
 
+const kernels = (...options) => ({
+  'main.js':
+    COUNTER + options.map((rest) => `world.kernel({ each: { c: Counter }, ${rest} });`).join('\n'),
+});
+
 const MISTAKES = [
   [{ 'main.js': 'let a;\nlet b = ;' }, /^main\.js:2:9 SyntaxError/, 'let b = ;'],
   [{ 'main.js': '\n\nnull.x;' }, /^main\.js:3:6 TypeError/, 'null.x;'],
@@ -39,6 +44,22 @@ const MISTAKES = [
     { 'main.js': `${COUNTER}const code = 'c.m++';\nworld.kernel({ each: { c: Counter }, code });` },
     /^main\.js:7:17 ECS_KERNEL/,
     'c.m++',
+  ],
+  [kernels('code: ({ c }) => {\n  c.n++;\n\tc.m++; }'), /^main\.js:9:4 ECS_KERNEL/, 'c.m++'],
+  [kernels('\ncode({ c }) { c.m++; }'), /^main\.js:8:17 ECS_KERNEL/, 'c.m++'],
+  [
+    {
+      'main.js': `import { grow } from './a.js'; ${kernels('use: { grow }, code: (k) => k.grow(k.c)')['main.js']}`,
+      'a.js': '\nexport function grow(c) {\n  c.n += step;\n}',
+    },
+    /^a\.js:3:10 ECS_KERNEL/,
+    'step',
+  ],
+  // Either function could be meant, so the call is marked.
+  [
+    kernels('params: { by: t.u32 }, code: (k) => k.c.n += k.by', 'code: (k) => k.c.n += k.by'),
+    /^main\.js:8:7 ECS_KERNEL/,
+    'k.by',
   ],
   [scene('{ "name" "a" }'), /^scene\.json:5:10 ECS_PARSE/, '"name" "a"'],
   [scene('{ "components": { "Counter": {\n"n": -1 } } }'), /^scene\.json:6:1 ECS_SHAPE/, '-1'],

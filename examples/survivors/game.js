@@ -1,0 +1,91 @@
+// A survivors game: one player against 20,000 enemies. It draws nothing, and can be rolled back.
+import { createWorld } from 'stoa-ecs';
+import { bulletKernels } from './bullets.js';
+import * as components from './components.js';
+import { enemyKernels } from './enemies.js';
+import { buildWalls, leadFlowTo } from './map.js';
+import { createSearches } from './neighbours.js';
+import { playerKernels } from './player.js';
+import { DT, MAX_BULLETS, MAX_ENEMIES, TICKS_PER_WAVE, VOLLEY } from './rules.js';
+
+const { Bullet, Enemy, Flow, Gem, Ground, Homing, Input, Item, Player, Position, Score, Targets } =
+  components;
+
+/** @typedef {import('stoa-ecs').World} World */
+/** @typedef {import('stoa-ecs').Snapshot} Snapshot */
+
+/**
+ * One tick, in order.
+ * @param {World} world
+ * @param {import('stoa-ecs').Entity} hero
+ */
+function addSystems(world, hero) {
+  const player = playerKernels(world);
+  const enemies = enemyKernels(world);
+  const bullets = bulletKernels(world);
+  const searches = createSearches(world);
+  const items = world.view(Item);
+
+  /** @type {(name: string, run: () => void) => void} */
+  const system = (name, run) => world.system({ name, stage: 'fixedUpdate', run });
+
+  system('player', () => player.move.run());
+  system('flow', () => leadFlowTo(world, hero));
+  system('waves', () => {
+    if (world.tick % TICKS_PER_WAVE !== 1) return;
+    enemies.summon.run({ count: MAX_ENEMIES - world.count(Enemy) });
+  });
+  system('crowding', searches.findCrowding);
+  system('steer', () => enemies.steer.run());
+  system('walk', () => enemies.walk.run());
+  system('targets', () => {
+    world.setResource(Targets);
+    bullets.pickTargets.run();
+  });
+  system('fire', () => {
+    const count = Math.min(VOLLEY, MAX_BULLETS - world.count(Bullet));
+    bullets.fire.run({ count, weapon: [...items][world.tick % items.count] });
+  });
+  system('home', () => bullets.home.run());
+  system('fly', () => bullets.fly.run());
+  system('contacts', searches.findContacts);
+  system('hit', () => bullets.hit.run());
+  system('suffer', () => enemies.suffer.run());
+  system('die', () => enemies.die.run());
+  system('gather', () => player.gather.run(world.require(hero, Position)));
+  system('wear', () => player.wear.run());
+  system('level up', () => player.levelUp.run({ itemCount: items.count }));
+}
+
+/** Games with the same seed and the same inputs stay the same, bit for bit. */
+export function createGame(seed = 1) {
+  const world = createWorld({ components: Object.values(components), id: 1, seed, fixedDt: DT });
+  for (const resource of [Flow, Ground, Score]) world.setResource(resource);
+  buildWalls(world);
+  const player = world.spawn(Player, Position({ x: 148, y: 128 }));
+  // The first weapon outlasts any game.
+  world.spawn(Item({ life: 2 ** 30 }));
+  addSystems(world, player);
+
+  return {
+    world,
+    /** @param {{ x: number, y: number }} direction where the player steers in this tick */
+    step(direction) {
+      world.setResource(Input(direction));
+      world.fixedStep(DT);
+    },
+    /** @param {Snapshot} [into] an old snapshot, whose memory is used again */
+    snapshot: (into) => world.snapshot(into),
+    /** @param {Snapshot} snapshot */
+    restore: (snapshot) => world.restore(snapshot),
+    checksum: () => world.checksum(),
+    report: () => ({
+      enemies: world.count(Enemy),
+      bullets: world.count(Bullet),
+      homing: world.count(Homing),
+      gems: world.count(Gem),
+      items: world.count(Item),
+      ...world.requireResource(Score),
+    }),
+  };
+}

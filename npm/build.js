@@ -1,14 +1,15 @@
 // Sets up and builds the package into dist/, and its validating twin into build/debug/.
-//   --skip-types     leave out the type check and the declarations
+//   --quick          leave out the type check and the declarations, and deflate the core less well
 //   --install-hook   for npm's `prepare`: never call sudo, and build only what is published
 import { parseArgs } from 'node:util';
 import { bundle, emitDeclarations } from './bundle.js';
 import { installPackages, setUpC } from './setup.js';
 import { main } from './shell.js';
+import { TOOLS } from './tools.js';
 import { buildWasm } from './wasm.js';
 
 const { values: flags } = parseArgs({
-  options: { 'skip-types': { type: 'boolean' }, 'install-hook': { type: 'boolean' } },
+  options: { quick: { type: 'boolean' }, 'install-hook': { type: 'boolean' } },
 });
 
 /** Before version 11, `npm pack --ignore-scripts` runs `prepare` all the same. */
@@ -22,14 +23,14 @@ await main(async () => {
     return;
   }
   const forDevelopment = !flags['install-hook'];
-  await setUpC({ maySudo: forDevelopment });
+  await setUpC({ tools: flags.quick ? [] : [TOOLS.zopfli], maySudo: forDevelopment });
   await installPackages();
   await buildWasm({ forDevelopment });
-  await bundle('dist', 'stoa');
+  await bundle('dist', 'stoa', { smallest: !flags.quick });
   if (forDevelopment) {
     await bundle('build/debug', 'stoa_validating');
   }
-  if (!flags['skip-types']) {
+  if (!flags.quick) {
     await emitDeclarations();
   }
 });

@@ -73,11 +73,12 @@ function importMainEntry(extension) {
  * Bundles the entry points into a folder, around the given module.
  * @param {string} folder
  * @param {'stoa' | 'stoa_validating'} target
+ * @param {{ smallest?: boolean }} [options] see `declareBinary`
  */
-export async function bundle(folder, target) {
+export async function bundle(folder, target, options) {
   // The set-up may have installed esbuild only since this script started.
   const esbuild = await import('esbuild');
-  const binary = declareBinary(target);
+  const binary = declareBinary(target, options);
 
   for (const stale of findFiles(folder, /\.c?js$/)) {
     fs.rmSync(join(ROOT, stale));

@@ -138,12 +138,15 @@ await main(async () => {
     throw new Failure(`There is no check called "${unknown}". Choose from: ${all.join(', ')}.`);
   }
   const needsBrowser = names.some((name) => CHECKS[name].needsBrowser);
+  const native = names.filter((name) => CHECKS[name].isNative);
+  const others = names.filter((name) => !CHECKS[name].isNative);
   const tools = names.flatMap((name) => CHECKS[name].tools ?? []);
+  if (others.length > 0) {
+    tools.push(TOOLS.zopfli);
+  }
   await setUpC({ tools: needsBrowser ? [...tools, ...browserTools()] : tools });
 
   // Installing and building leave a core idle much of the time, which the native checks take.
-  const native = names.filter((name) => CHECKS[name].isNative);
-  const others = names.filter((name) => !CHECKS[name].isNative);
   const [failed] = await Promise.all([
     runChecks(native, { alone: others.length === 0 }),
     others.length > 0 && run(process.execPath, ['npm/build.js']),

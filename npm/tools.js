@@ -9,6 +9,7 @@ export const TOOLS = {
   cmake: { programs: ['cmake'], packages: ['cmake'] },
   builder: { programs: ['ninja', 'make'], packages: ['ninja-build'] },
   emscripten: { programs: ['emcmake'], packages: ['emscripten'] },
+  zopfli: { programs: ['zopfli'], packages: ['zopfli'] },
   sourceUnpacker: { programs: ['dpkg-source'], packages: ['dpkg-dev'] },
   compiler: { programs: ['gcc'], packages: ['gcc', 'libc6-dev'] },
   clangFormat: { programs: ['clang-format'], packages: ['clang-format'] },

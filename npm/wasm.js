@@ -1,4 +1,5 @@
 // Builds the wasm modules, and generates the TypeScript that describes and embeds them.
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
@@ -20,10 +21,13 @@ export function readModule(target) {
 /**
  * The text of bindings/ts/generated/binary.ts.
  * @param {'stoa' | 'stoa_validating'} target
+ * @param {{ smallest?: boolean }} [options] whether to take a few seconds to save a twentieth
  */
-export function declareBinary(target) {
+export function declareBinary(target, { smallest = false } = {}) {
   const module = readModule(target);
-  const deflated = deflateRawSync(module, { level: 9 });
+  const deflated = smallest
+    ? execFileSync('zopfli', ['--deflate', '-c', `${target}.wasm`], { cwd: join(ROOT, WASM_TREE) })
+    : deflateRawSync(module, { level: 9 });
   return [
     `// Generated from ${target}.wasm.`,
     `export const CORE_SIZE: number = ${module.length};`,

@@ -33,7 +33,8 @@ function embedWasm(contents) {
 }
 
 /**
- * Makes a stand-in that lists one module list many copies of it. See schema/small/pool.ts.
+ * Makes a stand-in that lists one function list many copies of it. See schema/small/pool.ts. The
+ * function must end its file. Its copies are the same to the letter, which gzip stores for little.
  * @returns {import('esbuild').Plugin}
  */
 function copyModules() {
@@ -42,11 +43,10 @@ function copyModules() {
     setup(build) {
       build.onLoad({ filter: /small[\\/]\w+-copies\.ts$/ }, ({ path }) => {
         const name = basename(path, '-copies.ts');
-        const copies = Array.from({ length: COPY_COUNT }, (_, index) => `${name}${index}`);
-        const imports = copies.map(
-          (copy) => `import { ${name} as ${copy} } from './${name}.ts?${copy}';`,
-        );
-        return { contents: [...imports, `export const COPIES = [${copies.join()}];`].join('\n') };
+        const source = fs.readFileSync(join(dirname(path), `${name}.ts`), 'utf8');
+        const [head, rest] = source.split(`export function ${name}(`);
+        const copies = `function ${name}(${rest},`.repeat(COPY_COUNT);
+        return { contents: `${head}export const COPIES = [${copies}];`, loader: 'ts' };
       });
     },
   };

@@ -19,6 +19,14 @@ else()
     set(stack_setting STACK_SIZE)
 endif()
 
+# emmalloc is as quick as dlmalloc at a fifth of the size. But later versions of it take memory
+# through _sbrk64, which would go round the sbrk of host.c.
+if(EMSCRIPTEN_VERSION VERSION_LESS 4)
+    set(malloc emmalloc)
+else()
+    set(malloc dlmalloc)
+endif()
+
 # A distribution's Emscripten cannot add to its cache, which may lack the libraries for LTO.
 set(CMAKE_REQUIRED_LINK_OPTIONS -flto -sSTANDALONE_WASM)
 check_c_source_compiles("int main(void) { return 0; }" STOA_HAS_LTO)
@@ -36,7 +44,7 @@ function(add_core_module name)
     add_executable(${name} ${core_sources} ${host_sources})
     target_compile_options(${name} PRIVATE ${ARGN})
     target_link_options(${name} PRIVATE ${ARGN}
-        -sMALLOC=dlmalloc -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB
+        -sMALLOC=${malloc} -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB
         # With the stack below the data, an overflow runs off the start of memory and traps.
         -s${stack_setting}=${stack_bytes} -sGLOBAL_BASE=${stack_bytes} -Wl,--stack-first
         # The host's imports are unknown to Emscripten; npm/wasm.js checks the finished list.
@@ -71,6 +79,14 @@ optimise("-Os;-finline-functions"
     "maths/calculator_f(32|64)"
     "document/json/(arena|compact|digits|printer|scanner|span|tree)" "document/read/document"
     "document/decode/(load|values)" "document/spawn/template" "document/write/(values|writer)")
+
+# These passes copy code to spare a branch or a load, which an engine's own compiler does anyway.
+foreach(option -jump-threading-threshold=0 -enable-pre=false -enable-load-pre=false)
+    optimise("-mllvm;${option}" ".+")
+    target_link_options(stoa PRIVATE -Wl,-mllvm,${option})
+endforeach()
+# Binaryen finds more in its own output.
+target_link_options(stoa PRIVATE -sBINARYEN_EXTRA_PASSES=-Oz)
 
 add_executable(describe bindings/wasm/describe.c)
 

@@ -82,6 +82,7 @@ export class Core extends Heap {
   constructor({ id = 0, maxBytes = 0, fixedDt = 0, seed = 0, reserve = 0 }: CoreOptions = {}) {
     super();
     this.exports = this.instantiate();
+    this.exports._initialize();
     this.view(this.memory.buffer);
     this.checked = Object.assign(Object.create(CHECKED) as abi.CheckedExports, { core: this });
     this.result = this.exports.host_scratch();

@@ -85,8 +85,8 @@ foreach(option -jump-threading-threshold=0 -enable-pre=false -enable-load-pre=fa
     optimise("-mllvm;${option}" ".+")
     target_link_options(stoa PRIVATE -Wl,-mllvm,${option})
 endforeach()
-# Binaryen finds more in its own output.
-target_link_options(stoa PRIVATE -sBINARYEN_EXTRA_PASSES=-Oz)
+# A long function that has one caller deflates better apart, where its locals are numbered from 0.
+target_link_options(stoa PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
 
 add_executable(describe bindings/wasm/describe.c)
 

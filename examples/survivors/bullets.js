@@ -2,7 +2,6 @@
 import { having, read, t } from 'stoa-ecs';
 import {
   Bullet,
-  Contact,
   Enemy,
   Homing,
   Item,
@@ -10,43 +9,37 @@ import {
   Position,
   Score,
   Status,
-  Targets,
   Velocity,
 } from './components.js';
-import { BULLET_SPEED, DT, SIZE } from './rules.js';
+import { AIM_RANGE, BULLET_SPEED, DT, SIZE } from './rules.js';
 
-/** @param {import('stoa-ecs').World} world */
-export function bulletKernels(world) {
-  // The first few of a shuffle are a fair sample.
-  const pickTargets = world.kernel({
-    each: {},
-    filter: [having(Enemy)],
-    order: 'shuffled',
-    use: { Targets },
-    code: ({ self, Targets, resource }) => {
-      const targets = resource(Targets);
-      if (targets.count < targets.enemies.length) targets.enemies[targets.count++] = self;
-    },
-  });
-
+/**
+ * @param {import('stoa-ecs').World} world
+ * @param {import('stoa-ecs').SpatialIndex<{}>} enemies
+ */
+export function bulletKernels(world, enemies) {
   const fire = world.kernel({
     each: { player: read(Position) },
     filter: [having(Player)],
     params: { count: t.i32, weapon: t.entity },
-    use: { Bullet, Contact, Homing, Item, Position, Targets, Velocity, BULLET_SPEED },
+    use: { Bullet, Homing, Item, Position, Velocity, enemies, AIM_RANGE, BULLET_SPEED, SIZE },
     code: (scope) => {
-      const { Bullet, Contact, Homing, Item, Position, Targets, Velocity, BULLET_SPEED } = scope;
-      const { player, count, weapon, at, random, resource, spawn } = scope;
+      const { Bullet, Homing, Item, Position, Velocity, AIM_RANGE, BULLET_SPEED, SIZE } = scope;
+      const { player, count, weapon, enemies, at, random, spawn } = scope;
       const item = at(weapon, Item);
       if (!item) return;
       for (let fired = 0; fired < count; fired++) {
+        // The enemy nearest to a random point is a random target, found without a walk over them all.
+        const prey =
+          fired < count >> 2
+            ? enemies.nearest({ x: random() * SIZE, y: random() * SIZE }, AIM_RANGE)
+            : undefined;
         const angle = random() * 2 * Math.PI;
         spawn(
           Bullet({ life: 60 + random() * 60, damage: item.damage, element: item.element }),
           Position(player),
           Velocity({ x: Math.cos(angle) * BULLET_SPEED, y: Math.sin(angle) * BULLET_SPEED }),
-          Contact,
-          fired < count >> 2 ? Homing({ target: resource(Targets).enemies[fired] }) : [],
+          prey ? Homing({ target: prey.entity }) : [],
         );
       }
     },
@@ -82,11 +75,14 @@ export function bulletKernels(world) {
   });
 
   const hit = world.kernel({
-    each: { bullet: Bullet, contact: read(Contact) },
-    use: { Enemy, Score, Status },
-    code: ({ bullet, contact, Enemy, Score, Status, at, resource }) => {
-      const enemy = at(contact.enemy, Enemy);
-      const status = at(contact.enemy, Status);
+    each: { position: read(Position), bullet: Bullet },
+    use: { Enemy, Score, Status, enemies },
+    code: ({ position, bullet, Enemy, Score, Status, enemies, at, resource }) => {
+      if (bullet.cooldown > 0) return;
+      const victim = enemies.nearest(position, 0.5);
+      if (!victim) return;
+      const enemy = at(victim.entity, Enemy);
+      const status = at(victim.entity, Status);
       if (!enemy || !status) return;
       enemy.health -= bullet.damage;
       if (bullet.element === 'fire') status.burning = 120;
@@ -97,5 +93,5 @@ export function bulletKernels(world) {
     },
   });
 
-  return { pickTargets, fire, home, fly, hit };
+  return { fire, home, fly, hit };
 }

@@ -1,7 +1,6 @@
 // Enemies arrive in waves, close in on the player, suffer and die.
 import { having, read, t } from 'stoa-ecs';
 import {
-  Crowding,
   Dead,
   Enemy,
   Flow,
@@ -16,15 +15,18 @@ import {
 } from './components.js';
 import { DT, MAX_GEMS, SIZE } from './rules.js';
 
-/** @param {import('stoa-ecs').World} world */
-export function enemyKernels(world) {
+/**
+ * @param {import('stoa-ecs').World} world
+ * @param {import('stoa-ecs').SpatialIndex<{}>} enemies
+ */
+export function enemyKernels(world, enemies) {
   const summon = world.kernel({
     each: { player: read(Position) },
     filter: [having(Player)],
     params: { count: t.i32 },
-    use: { Crowding, Enemy, Position, Status, Velocity, Walls, SIZE },
+    use: { Enemy, Position, Status, Velocity, Walls, SIZE },
     code: (scope) => {
-      const { Crowding, Enemy, Position, Status, Velocity, Walls, SIZE } = scope;
+      const { Enemy, Position, Status, Velocity, Walls, SIZE } = scope;
       const { player, count, random, resource, spawn } = scope;
       let placed = 0;
       while (placed < count) {
@@ -33,7 +35,7 @@ export function enemyKernels(world) {
         if (resource(Walls).tiles[y >> 1][x >> 1]) continue;
         if (Math.hypot(x - player.x, y - player.y) <= 30) continue;
         const enemy = Enemy({ health: 20 + random() * 40, speed: 1.5 + random() });
-        spawn(enemy, Position({ x, y }), Velocity, Status, Crowding);
+        spawn(enemy, Position({ x, y }), Velocity, Status);
         placed++;
       }
     },
@@ -45,13 +47,17 @@ export function enemyKernels(world) {
       velocity: Velocity,
       enemy: read(Enemy),
       status: read(Status),
-      crowding: read(Crowding),
     },
-    use: { Flow },
-    code: ({ position, velocity, enemy, status, crowding, Flow, resource }) => {
+    use: { Flow, enemies },
+    code: ({ position, velocity, enemy, status, Flow, enemies, resource }) => {
       const flow = resource(Flow);
-      const x = flow.x[position.y >> 1][position.x >> 1] + crowding.x * 2;
-      const y = flow.y[position.y >> 1][position.x >> 1] + crowding.y * 2;
+      let x = flow.x[position.y >> 1][position.x >> 1];
+      let y = flow.y[position.y >> 1][position.x >> 1];
+      for (const { dx, dy, distanceSquared } of enemies.within(position, 1)) {
+        const push = (2 * (1 - distanceSquared)) / (distanceSquared + 0.1);
+        x -= dx * push;
+        y -= dy * push;
+      }
       const speed = status.slowed > 0 ? enemy.speed * 0.4 : enemy.speed;
       const scale = speed / Math.max(Math.sqrt(x * x + y * y), 1);
       velocity.x += (x * scale - velocity.x) * 0.2;

@@ -1,14 +1,13 @@
 // A survivors game: one player against 20,000 enemies. It draws nothing, and can be rolled back.
-import { createWorld } from 'stoa-ecs';
+import { createWorld, having } from 'stoa-ecs';
 import { bulletKernels } from './bullets.js';
 import * as components from './components.js';
 import { enemyKernels } from './enemies.js';
 import { buildWalls, leadFlowTo } from './map.js';
-import { createSearches } from './neighbours.js';
 import { playerKernels } from './player.js';
 import { DT, MAX_BULLETS, MAX_ENEMIES, TICKS_PER_WAVE, VOLLEY } from './rules.js';
 
-const { Bullet, Enemy, Flow, Gem, Ground, Homing, Input, Item, Player, Position, Score, Targets } =
+const { Bullet, Enemy, Flow, Gem, Ground, Homing, Input, Item, Player, Position, Score } =
   components;
 
 /** @typedef {import('stoa-ecs').World} World */
@@ -21,9 +20,9 @@ const { Bullet, Enemy, Flow, Gem, Ground, Homing, Input, Item, Player, Position,
  */
 function addSystems(world, hero) {
   const player = playerKernels(world);
-  const enemies = enemyKernels(world);
-  const bullets = bulletKernels(world);
-  const searches = createSearches(world);
+  const crowd = world.spatial({ position: Position, filter: [having(Enemy)], radius: 1 });
+  const enemies = enemyKernels(world, crowd);
+  const bullets = bulletKernels(world, crowd);
   const items = world.view(Item);
 
   /** @type {(name: string, run: () => void) => void} */
@@ -35,21 +34,16 @@ function addSystems(world, hero) {
     if (world.tick % TICKS_PER_WAVE !== 1) return;
     enemies.summon.run({ count: MAX_ENEMIES - world.count(Enemy) });
   });
-  system('crowding', searches.findCrowding);
   system('steer', () => enemies.steer.run());
-  system('walk', () => enemies.walk.run());
-  system('targets', () => {
-    world.setResource(Targets);
-    bullets.pickTargets.run();
-  });
   system('fire', () => {
     const count = Math.min(VOLLEY, MAX_BULLETS - world.count(Bullet));
     bullets.fire.run({ count, weapon: [...items][world.tick % items.count] });
   });
   system('home', () => bullets.home.run());
   system('fly', () => bullets.fly.run());
-  system('contacts', searches.findContacts);
   system('hit', () => bullets.hit.run());
+  // Enemies move after the last search for them, so their index is built once in a tick.
+  system('walk', () => enemies.walk.run());
   system('suffer', () => enemies.suffer.run());
   system('die', () => enemies.die.run());
   system('gather', () => player.gather.run(world.require(hero, Position)));

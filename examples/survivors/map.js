@@ -34,13 +34,15 @@ export function buildWalls(world) {
 function distancesTo(walls, goal) {
   const distances = new Uint16Array(walls.length).fill(UNREACHED);
   distances[goal] = 0;
-  const queue = [goal];
-  for (const tile of queue) {
-    for (const step of STEPS) {
-      const next = tile + step;
+  const queue = new Uint16Array(walls.length);
+  queue[0] = goal;
+  for (let head = 0, tail = 1; head < tail; head++) {
+    const tile = queue[head];
+    for (let way = 0; way < STEPS.length; way++) {
+      const next = tile + STEPS[way];
       if (walls[next] !== 0 || distances[next] !== UNREACHED) continue;
       distances[next] = distances[tile] + 1;
-      queue.push(next);
+      queue[tail++] = next;
     }
   }
   return distances;
@@ -58,11 +60,11 @@ export function leadFlowTo(world, entity) {
 
   const distances = world.withResource(read(Walls), ({ tiles }) => distancesTo(tiles, goal));
   /** @type {(tile: number, step: number) => number} A wall counts as one step uphill. */
-  const heightBeside = (tile, step) =>
-    Math.min(distances[tile + step] ?? UNREACHED, distances[tile] + 1);
+  const heightBeside = (tile, step) => Math.min(distances[tile + step], distances[tile] + 1);
   world.withResource(Flow, (flow) => {
     flow.goal[0] = goal;
-    for (let tile = 0; tile < distances.length; tile++) {
+    // The first and last rows are all wall, and have no tiles beyond them.
+    for (let tile = TILES; tile < distances.length - TILES; tile++) {
       const x = heightBeside(tile, -1) - heightBeside(tile, 1);
       const y = heightBeside(tile, -TILES) - heightBeside(tile, TILES);
       const length = Math.sqrt(x * x + y * y) || 1;

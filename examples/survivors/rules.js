@@ -16,3 +16,5 @@ export const TICKS_PER_WAVE = 30;
 /** The bullets fired in a tick, of which a quarter are homing. */
 export const VOLLEY = 64;
 export const BULLET_SPEED = 30;
+/** How far from a random point a homing bullet's target may be. Without one, it flies straight. */
+export const AIM_RANGE = 8;

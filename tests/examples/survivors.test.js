@@ -55,9 +55,19 @@ test('a rollback over a wave and a new flow field ends as a straight game does',
   assert.equal(play(game, 30).checksum(), expected);
 });
 
+/** A small crowd beside the player, so that every rule applies soon: interpreting is slow. */
+function playSkirmish(game) {
+  const { world } = play(game, 1);
+  // By name, since a bundle has descriptors of its own.
+  [...world.view('Enemy')].forEach((enemy, index) => {
+    if (index >= 200) world.despawn(enemy);
+    else world.patch(enemy, 'Position', { x: 142 + index * 0.06, y: 130 + (index % 7) * 0.4 });
+  });
+  return play(game, 20);
+}
+
 test('the game is the same interpreted, and minified', async ({ mock }) => {
-  const TICKS = 70;
-  const compiled = play(createGame(), TICKS);
+  const compiled = playSkirmish(createGame());
   assert.ok(compiled.report().kills > 0);
 
   const { outputFiles } = buildSync({
@@ -68,12 +78,12 @@ test('the game is the same interpreted, and minified', async ({ mock }) => {
     write: false,
   });
   const minified = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-  assert.equal(play(minified.createGame(), TICKS).checksum(), compiled.checksum());
+  assert.equal(playSkirmish(minified.createGame()).checksum(), compiled.checksum());
 
   const refusal = mock.method(WebAssembly, 'Module', function () {
     throw new WebAssembly.CompileError('Refused, as by a Content-Security-Policy.');
   });
   const interpreted = createGame();
   assert.ok(refusal.mock.callCount() > 0);
-  assert.equal(play(interpreted, TICKS).checksum(), compiled.checksum());
+  assert.equal(playSkirmish(interpreted).checksum(), compiled.checksum());
 });

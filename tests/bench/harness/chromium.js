@@ -13,9 +13,11 @@ const ROOT = new URL('../../../', import.meta.url);
 const OUTPUT = 'build/bench/';
 const CASE_TIMEOUT_MS = 300_000;
 
-/** What each file in libraries/ imports. */
+/** What the studies and the files in libraries/ import. */
 const SPECIFIERS = {
   bitecs: 'bitecs',
+  flatbush: 'flatbush',
+  kdbush: 'kdbush',
   koota: 'koota',
   miniplex: 'miniplex',
   oecs: '@oasys/oecs',

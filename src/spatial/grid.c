@@ -10,7 +10,7 @@ enum {
 #define MAX_CELLS 0x1p30
 
 // Gives how many cells of at least that size the axis has.
-static double cut(stoa_axis *axis, double least, double most, double size) {
+static STOA_COLD double cut(stoa_axis *axis, double least, double most, double size) {
     axis->origin = axis->period > 0 ? 0 : least;
     axis->scale = fmin(1 / size, 0x1p1000);
     double count = (double)stoa_cell_on(axis, most) + 1;
@@ -22,7 +22,7 @@ static double cut(stoa_axis *axis, double least, double most, double size) {
     return count;
 }
 
-static double cut_all(stoa_grid *grid, const stoa_box *bounds, double size, double slices) {
+static STOA_COLD double cut_all(stoa_grid *grid, const stoa_box *bounds, double size, double slices) {
     double cells = 1;
     for (uint32_t at = 0; at < STOA_AXES; at++) {
         grid->axes[at].step = cells < MAX_CELLS ? (uint32_t)cells : 0;
@@ -32,7 +32,7 @@ static double cut_all(stoa_grid *grid, const stoa_box *bounds, double size, doub
     return cells;
 }
 
-bool stoa_grid_fit(stoa_grid *grid, const stoa_box *bounds, double radius, uint32_t members) {
+STOA_COLD bool stoa_grid_fit(stoa_grid *grid, const stoa_box *bounds, double radius, uint32_t members) {
     double size = radius;
     double cells;
     while ((cells = cut_all(grid, bounds, size, 1)) > stoa_grid_budget(members)) {
@@ -47,7 +47,7 @@ bool stoa_grid_fit(stoa_grid *grid, const stoa_box *bounds, double radius, uint3
     return size > radius;
 }
 
-void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radius, uint32_t members) {
+STOA_COLD void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radius, uint32_t members) {
     // Multiples of these fall most evenly: the first alone, and the other two together.
     static const double TURNS[] = {0.6180339887498949, 0.7548776662466927, 0.5698402909980532};
     grid->bucket_count = 1U << (31 - __builtin_clz(stoa_grid_budget(members)));
@@ -60,16 +60,10 @@ void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radius, uint32_
     }
 }
 
-// Joins a run to the others. Runs mostly come in order, so its place is sought from the end.
-static STOA_INLINE void add_range(stoa_ranges *ranges, uint32_t first, uint32_t end) {
+// Joins a run to the others. Its place is sought from the end.
+static STOA_APART void join_range(stoa_ranges *ranges, uint32_t first, uint32_t end) {
     uint32_t count = ranges->count;
     if (first == end) {
-        return;
-    }
-    if (count == 0 || (first > ranges->items[count - 1].end && count < STOA_MAX_RANGES)) {
-        ranges->items[count].first = first;
-        ranges->items[count].end = end;
-        ranges->count = count + 1;
         return;
     }
     uint32_t after = count;
@@ -94,13 +88,24 @@ static STOA_INLINE void add_range(stoa_ranges *ranges, uint32_t first, uint32_t 
     ranges->count = count + place + 1 - after;
 }
 
+static STOA_INLINE void add_range(stoa_ranges *ranges, uint32_t first, uint32_t end) {
+    uint32_t count = ranges->count;
+    if (count == 0 || (first >= ranges->items[count - 1].end && count < STOA_MAX_RANGES)) {
+        ranges->items[count].first = first;
+        ranges->items[count].end = end;
+        ranges->count = count + (first != end);
+    } else {
+        join_range(ranges, first, end);
+    }
+}
+
 // Some cells of an axis, from `first` on. Past its last they go on at 0.
 typedef struct span {
     uint32_t first;
     uint32_t count;
 } span;
 
-static STOA_INLINE span span_of(const stoa_axis *axis, double least, double most) {
+static span span_of(const stoa_axis *axis, double least, double most) {
     int64_t first = stoa_cell_on(axis, least);
     int64_t last = stoa_cell_on(axis, most);
     if (axis->count != 0 && axis->period == 0) {
@@ -132,7 +137,7 @@ void stoa_grid_cover(const stoa_grid *grid, const uint32_t *starts, const stoa_b
         return;
     }
     if (grid->mask != UINT32_MAX && (rows > STOA_MAX_RANGES || rows * x.count >= buckets)) {
-        add_range(ranges, 0, starts[buckets]);
+        join_range(ranges, 0, starts[buckets]);
         return;
     }
     // A row that crosses the end of its period is two runs.
@@ -145,7 +150,7 @@ void stoa_grid_cover(const stoa_grid *grid, const uint32_t *starts, const stoa_b
                 uint32_t first = (base + step_along(&axes[1], y, row)) & grid->mask;
                 uint32_t end = first + runs[run].count;
                 if (end > buckets) {
-                    add_range(ranges, 0, starts[end - buckets]);
+                    join_range(ranges, 0, starts[end - buckets]);
                     end = buckets;
                 }
                 add_range(ranges, starts[first], starts[end]);

@@ -35,7 +35,7 @@ typedef struct stoa_box {
     double most[STOA_AXES];
 } stoa_box;
 
-// Positions among the sorted members: ascending, and with gaps between them.
+// Positions among the sorted members: ascending, apart, and none empty.
 typedef struct stoa_ranges {
     uint32_t count;
     struct {

@@ -71,8 +71,9 @@ void stoa_spatial_free_members(stoa_context *context, stoa_spatial *index);
 // Checks that an index may be asked, and refreshes it.
 stoa_status stoa_spatial_prepare(stoa_world *world, stoa_spatial *index);
 
-// Widens a box of points by a radius, and by all that rounding can add to it, and covers that.
-void stoa_spatial_cover(const stoa_spatial *index, stoa_box box, double radius, bool is_wide,
+// Widens a box of points by a radius, and by all that rounding can add to it, and covers that. The box
+// is left widened.
+void stoa_spatial_cover(const stoa_spatial *index, stoa_box *box, double radius, bool is_wide,
                         stoa_ranges *ranges);
 
 // From a point to a member. All is computed in f32, unless `is_wide`.

@@ -10,7 +10,7 @@ stoa_status stoa_spatial_prepare(stoa_world *world, stoa_spatial *index) {
     return stoa_spatial_refresh(world, index);
 }
 
-void stoa_spatial_cover(const stoa_spatial *index, stoa_box box, double radius, bool is_wide,
+void stoa_spatial_cover(const stoa_spatial *index, stoa_box *box, double radius, bool is_wide,
                         stoa_ranges *ranges) {
     double error = is_wide ? 0x1p-48 : 0x1p-20;
     // A square may also vanish, or overflow.
@@ -20,13 +20,13 @@ void stoa_spatial_cover(const stoa_spatial *index, stoa_box box, double radius, 
         double period = index->grid.axes[axis].period;
         double margin = reach;
         if (period > 0) {
-            margin += error * (period + fabs(box.least[axis]) + fabs(box.most[axis]) +
+            margin += error * (period + fabs(box->least[axis]) + fabs(box->most[axis]) +
                                fabs(index->bounds.least[axis]) + fabs(index->bounds.most[axis]));
         }
-        box.least[axis] = margin < INFINITY ? box.least[axis] - margin : -INFINITY;
-        box.most[axis] = margin < INFINITY ? box.most[axis] + margin : INFINITY;
+        box->least[axis] = margin < INFINITY ? box->least[axis] - margin : -INFINITY;
+        box->most[axis] = margin < INFINITY ? box->most[axis] + margin : INFINITY;
     }
-    stoa_grid_cover(&index->grid, index->starts, &box, ranges);
+    stoa_grid_cover(&index->grid, index->starts, box, ranges);
 }
 
 static STOA_INLINE double coordinate_of(const stoa_spatial *index, uint32_t axis, uint32_t member) {
@@ -55,7 +55,7 @@ static STOA_INLINE stoa_offset offset_of(const stoa_spatial *index, uint32_t mem
     return offset;
 }
 
-stoa_offset stoa_spatial_offset(const stoa_spatial *index, uint32_t member, const double *point,
+STOA_APART stoa_offset stoa_spatial_offset(const stoa_spatial *index, uint32_t member, const double *point,
                                 bool is_wide) {
     return offset_of(index, member, point, is_wide);
 }
@@ -78,7 +78,7 @@ static bool cover_around(const stoa_spatial *index, const double *point, double 
         box.least[axis] = point[axis];
         box.most[axis] = point[axis];
     }
-    stoa_spatial_cover(index, box, radius, is_wide, ranges);
+    stoa_spatial_cover(index, &box, radius, is_wide, ranges);
     return true;
 }
 
@@ -197,6 +197,6 @@ stoa_status stoa_spatial_in_box(stoa_world *world, stoa_spatial *index, const do
     memcpy(box.most, most, index->position.dimensions * sizeof *most);
     stoa_ranges ranges;
     ranges.count = 0;
-    stoa_spatial_cover(index, box, 0, true, &ranges);
+    stoa_spatial_cover(index, &box, 0, true, &ranges);
     return list_members(world, index, &ranges, least, 0, most, entities);
 }

@@ -1,6 +1,7 @@
 // Notices that an index is out of date, and sorts its members again by counting.
 //
 // The result depends on the tables alone, never on what the index held before.
+#include "base/floats.h"
 #include "base/hash.h"
 #include "spatial/index.h"
 #include "storage/rows.h"
@@ -45,7 +46,7 @@ void stoa_spatial_free_members(stoa_context *context, stoa_spatial *index) {
     index->is_built = false;
 }
 
-static stoa_status make_room(stoa_context *context, stoa_spatial *index) {
+static STOA_APART stoa_status make_room(stoa_context *context, stoa_spatial *index) {
     // A kernel loads whole vectors, also past the last member.
     uint32_t wanted = index->count + STOA_ROW_PADDING;
     if (wanted <= index->capacity && wanted >= index->capacity / 4) {
@@ -80,19 +81,25 @@ static STOA_INLINE double number_at(const void *cells, uint32_t size, uint32_t r
     return size == sizeof(float) ? ((const float *)cells)[row] : ((const double *)cells)[row];
 }
 
-static STOA_INLINE void widen_bounds(const void *cells, uint32_t size, uint32_t count,
-                                     double *least, double *most) {
-    double low = *least;
-    double high = *most;
-    for (uint32_t row = 0; row < count; row++) {
-        double number = number_at(cells, size, row);
-        if (__builtin_expect(number < low || number > high, 0) && isfinite(number)) {
-            low = number < low ? number : low;
-            high = number > high ? number : high;
-        }
+static void widen_bounds(const stoa_column *column, uint32_t count, double *least, double *most) {
+    uint32_t row = 0;
+    // Lanes that have met nothing finite stay infinite.
+    stoa_floats lows = stoa_floats_of(INFINITY);
+    stoa_floats highs = stoa_floats_of(INFINITY);
+    for (; column->size == sizeof(float) && row + 4 <= count; row += 4) {
+        stoa_floats numbers = stoa_floats_at(column->data + row * sizeof(float));
+        // An infinity becomes NaN, which is never the lesser.
+        numbers += numbers - numbers;
+        lows = stoa_lesser(lows, numbers);
+        highs = stoa_lesser(highs, -numbers);
     }
-    *least = low;
-    *most = high;
+    *least = fmin(*least, stoa_least_of(lows)[0]);
+    *most = fmax(*most, -stoa_least_of(highs)[0]);
+    for (; row < count; row++) {
+        double number = number_at(column->data, column->size, row);
+        *least = number < *least && isfinite(number) ? number : *least;
+        *most = number > *most && isfinite(number) ? number : *most;
+    }
 }
 
 static void find_bounds(const stoa_store *store, stoa_spatial *index) {
@@ -105,11 +112,7 @@ static void find_bounds(const stoa_store *store, stoa_spatial *index) {
             const stoa_column *column = column_of(index, table, axis);
             stoa_rows_pull(store, table, stoa_holding_in(table, index->position.component), 0,
                            axis == 0 ? table->count : 0);
-            if (column->size == sizeof(float)) {
-                widen_bounds(column->data, sizeof(float), table->count, &least, &most);
-            } else {
-                widen_bounds(column->data, sizeof(double), table->count, &least, &most);
-            }
+            widen_bounds(column, table->count, &least, &most);
         }
         index->bounds.least[axis] = least <= most ? least : 0;
         index->bounds.most[axis] = least <= most ? most : 0;
@@ -143,11 +146,7 @@ static uint64_t count_members(stoa_spatial *index) {
         const stoa_table *table = index->view->tables.items[at];
         for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
             const stoa_column *column = column_of(index, table, axis);
-            if (column->size == sizeof(float)) {
-                add_cells(grid->axes[axis], column->data, sizeof(float), table->count, mask, keys);
-            } else {
-                add_cells(grid->axes[axis], column->data, sizeof(double), table->count, mask, keys);
-            }
+            add_cells(grid->axes[axis], column->data, column->size, table->count, mask, keys);
         }
         for (const uint32_t *end = keys + table->count; keys != end; keys++) {
             *keys = *keys < buckets ? *keys : buckets;
@@ -174,8 +173,11 @@ static void place_members(stoa_spatial *index) {
         uint32_t count = table->count;
         uint32_t id = table->id;
         for (uint32_t row = 0; row < count; row++) {
-            uint32_t place = next[places[row]]++;
-            places[row] = place;
+            places[row] = next[places[row]]++;
+        }
+        // Apart from the loop above, whose loads would wait to learn where these stores go.
+        for (uint32_t row = 0; row < count; row++) {
+            uint32_t place = places[row];
             sorted[place] = entities[row];
             origins[place] = (stoa_origin){row, id};
         }

@@ -10,7 +10,7 @@ enum {
     DIGITS = 1 << DIGIT_BITS
 };
 
-stoa_status stoa_log_settle(stoa_context *context, stoa_log *log, uint32_t least_arguments) {
+STOA_COLD stoa_status stoa_log_settle(stoa_context *context, stoa_log *log, uint32_t least_arguments) {
     uint32_t most = least_arguments;
     for (uint32_t at = 0; at < log->sites.count; at++) {
         uint32_t count = log->sites.items[at].argument_count;
@@ -36,7 +36,7 @@ stoa_status stoa_log_begin(stoa_world *world, stoa_log *log) {
     return STOA_OK;
 }
 
-static STOA_INLINE stoa_status submit(stoa_world *world, stoa_command *command) {
+static STOA_APART stoa_status submit(stoa_world *world, stoa_command *command) {
     bool is_done = command->operation == STOA_OPERATION_SPAWN
                        ? stoa_queue_plain_spawn(world, command)
                        : command->operation == STOA_OPERATION_DESPAWN &&
@@ -44,7 +44,7 @@ static STOA_INLINE stoa_status submit(stoa_world *world, stoa_command *command) 
     return is_done ? STOA_OK : stoa_submit(world, command);
 }
 
-static STOA_INLINE void fill(const stoa_log *log, const stoa_site *site, uint32_t lane,
+static void fill(const stoa_log *log, const stoa_site *site, uint32_t lane,
                              uint8_t *record) {
     const uint8_t *template = log->templates.items + site->start;
     for (uint32_t at = 0; at != site->size; at += sizeof(uint64_t)) {
@@ -160,7 +160,7 @@ stoa_status stoa_log_apply(stoa_world *world, stoa_log *log) {
     return STOA_OK;
 }
 
-void stoa_log_free(stoa_context *context, stoa_log *log) {
+STOA_COLD void stoa_log_free(stoa_context *context, stoa_log *log) {
     STOA_FREE(context, log->sites);
     STOA_FREE(context, log->arguments);
     STOA_FREE(context, log->templates);

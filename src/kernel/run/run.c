@@ -12,7 +12,7 @@ static void draw_key(stoa_world *world, stoa_kernel *kernel) {
 }
 
 // Not inlined, so that a run without effects does not pay for its frame.
-STOA_APART static stoa_status prepare_strips(stoa_world *world, stoa_kernel *kernel) {
+STOA_COLD static stoa_status prepare_strips(stoa_world *world, stoa_kernel *kernel) {
     uint32_t rows = stoa_view_size(kernel->view);
     STOA_TRY(stoa_log_begin(world, &kernel->log));
     for (uint32_t at = 0; at < kernel->searches.count; at++) {

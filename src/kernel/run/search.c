@@ -1,38 +1,11 @@
 // Tests each member near any lane against all four at once.
 #include "kernel/run/search.h"
 
-#ifdef __wasm_simd128__
-#include <wasm_simd128.h>
-#endif
+#include "base/floats.h"
 
-typedef float floats __attribute__((vector_size(16)));
-typedef int32_t words __attribute__((vector_size(16)));
-
-static STOA_INLINE uint32_t lanes_in(words mask) {
-#ifdef __wasm_simd128__
-    return wasm_i32x4_bitmask((v128_t)mask);
-#else
-    return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
-#endif
-}
-
-static STOA_INLINE floats rounded(floats numbers) {
-#ifdef __wasm_simd128__
-    return (floats)wasm_f32x4_nearest((v128_t)numbers);
-#else
-    return (floats){rintf(numbers[0]), rintf(numbers[1]), rintf(numbers[2]), rintf(numbers[3])};
-#endif
-}
-
-static STOA_INLINE floats splat(float number) {
-    return (floats){number, number, number, number};
-}
-
-static STOA_INLINE floats floats_at(const void *place) {
-    floats numbers;
-    memcpy(&numbers, place, sizeof numbers);
-    return numbers;
-}
+enum {
+    SIFTED_AT_ONCE = 32
+};
 
 static STOA_INLINE double argument_of(const stoa_search *search, const stoa_search_state *state,
                                       uint32_t argument, uint32_t lane) {
@@ -59,8 +32,28 @@ static STOA_INLINE double read_lane(const stoa_search *search, const stoa_search
     return argument_of(search, state, STOA_SEARCH_RADIUS, lane);
 }
 
-// Lanes that lie close together, as sorted rows mostly do, share one box.
-static void cover_lanes(const stoa_search *search, stoa_search_state *state) {
+// The usual case, in a few instructions: four f32 lanes that are all in use and close together.
+static STOA_INLINE bool cover_together(const stoa_search *search, stoa_search_state *state) {
+    const stoa_spatial *index = search->index;
+    stoa_floats radius = stoa_floats_at(state->arguments[STOA_SEARCH_RADIUS]);
+    stoa_truths is_near = radius >= 0;
+    stoa_box box;
+    for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
+        stoa_floats point = stoa_floats_at(state->arguments[axis]);
+        stoa_floats least = stoa_least_of(point);
+        is_near &= point - least <= stoa_floats_of((float)(axis == 0 ? 2 * index->row_gap : index->cell_size));
+        box.least[axis] = least[0];
+        box.most[axis] = -stoa_least_of(-point)[0];
+    }
+    if (search->is_wide || (state->lanes & stoa_lanes_in(is_near)) != (1U << STOA_SEARCH_LANES) - 1) {
+        return false;
+    }
+    stoa_spatial_cover(index, &box, -stoa_least_of(-radius)[0], false, &state->ranges);
+    return true;
+}
+
+// Lanes that lie close together share one box.
+static STOA_COLD void cover_lanes(const stoa_search *search, stoa_search_state *state) {
     const stoa_spatial *index = search->index;
     stoa_box box;
     double widest = -1;
@@ -76,7 +69,7 @@ static void cover_lanes(const stoa_search *search, stoa_search_state *state) {
                        fabs(point[1] - box.most[1]) <= index->cell_size &&
                        fabs(point[2] - box.most[2]) <= index->cell_size;
         if (!is_near && widest >= 0) {
-            stoa_spatial_cover(index, box, widest, search->is_wide, &state->ranges);
+            stoa_spatial_cover(index, &box, widest, search->is_wide, &state->ranges);
         }
         widest = is_near && widest > radius ? widest : radius;
         for (uint32_t axis = 0; axis < STOA_AXES; axis++) {
@@ -86,11 +79,11 @@ static void cover_lanes(const stoa_search *search, stoa_search_state *state) {
         }
     }
     if (widest >= 0) {
-        stoa_spatial_cover(index, box, widest, search->is_wide, &state->ranges);
+        stoa_spatial_cover(index, &box, widest, search->is_wide, &state->ranges);
     }
 }
 
-static void put_lane(const stoa_search *search, uint8_t *entry, uint32_t lane,
+static STOA_APART void put_lane(const stoa_search *search, uint8_t *entry, uint32_t lane,
                      const stoa_offset *offset) {
     const double numbers[] = {offset->along[0], offset->along[1], offset->square, offset->along[2]};
     memset(entry + lane * sizeof(uint32_t), UINT8_MAX, sizeof(uint32_t));
@@ -105,7 +98,7 @@ static void put_lane(const stoa_search *search, uint8_t *entry, uint32_t lane,
     }
 }
 
-static uint32_t find_nearest(const stoa_world *world, const stoa_search *search,
+static STOA_COLD uint32_t find_nearest(const stoa_world *world, const stoa_search *search,
                              stoa_search_state *state) {
     uint8_t *handles = state->entries + stoa_found_offset(search, STOA_FOUND_ENTITIES);
     memset(state->entries, 0, STOA_FOUND_NUMBERS);
@@ -125,7 +118,7 @@ static uint32_t find_nearest(const stoa_world *world, const stoa_search *search,
     return 1;
 }
 
-static uint32_t test_wide(const stoa_search *search, stoa_search_state *state) {
+static STOA_APART uint32_t test_wide(const stoa_search *search, stoa_search_state *state) {
     uint32_t count = 0;
     while (state->range < state->ranges.count && count < STOA_BATCH_ENTRIES) {
         uint32_t member = state->ranges.items[state->range].first++;
@@ -152,85 +145,108 @@ static uint32_t test_wide(const stoa_search *search, stoa_search_state *state) {
 
 typedef struct axis_lanes {
     const float *coordinates;
-    floats point;
-    floats period;
-    floats inverse;
+    stoa_floats point;
+    stoa_floats period;
+    stoa_floats inverse;
 } axis_lanes;
 
 static STOA_INLINE axis_lanes lanes_along(const stoa_spatial *index, const stoa_search_state *state,
                                           uint32_t axis, bool wraps) {
     float period = wraps ? (float)index->grid.axes[axis].period : 0;
-    return (axis_lanes){index->coordinates[axis], floats_at(state->arguments[axis]), splat(period),
-                        splat(period > 0 ? 1 / period : 0)};
+    return (axis_lanes){index->coordinates[axis], stoa_floats_at(state->arguments[axis]), stoa_floats_of(period),
+                        stoa_floats_of(period > 0 ? 1 / period : 0)};
 }
 
-static STOA_INLINE floats offsets_to(const axis_lanes *axis, uint32_t member, bool wraps) {
-    floats along = splat(axis->coordinates[member]) - axis->point;
-    return wraps ? along - rounded(along * axis->inverse) * axis->period : along;
+static STOA_INLINE stoa_floats offsets_of(const axis_lanes *axis, stoa_floats to, stoa_floats from, bool wraps) {
+    stoa_floats along = to - from;
+    return wraps ? along - stoa_rounded(along * axis->inverse) * axis->period : along;
 }
 
-// Every entry is written, and the next goes over it if no lane has met it. So nothing branches.
+// A bit for each of up to 32 members that some lane meets. Four members are tested at a time, and
+// nothing is stored, since a store whose place depends on a test holds up the loads after it.
+static STOA_INLINE uint32_t sift(const axis_lanes *axes, stoa_floats limit, uint32_t first,
+                                 uint32_t count, bool has_z, bool wraps) {
+    uint32_t met = 0;
+    for (uint32_t at = 0; at < count; at += STOA_SEARCH_LANES) {
+        stoa_floats x = stoa_floats_at(axes[0].coordinates + first + at);
+        stoa_floats y = stoa_floats_at(axes[1].coordinates + first + at);
+        stoa_floats z = has_z ? stoa_floats_at(axes[2].coordinates + first + at) : x;
+        stoa_truths mask = {0};
+#pragma GCC unroll 4
+        for (uint32_t lane = 0; lane < STOA_SEARCH_LANES; lane++) {
+            stoa_floats dx = offsets_of(&axes[0], x, stoa_floats_of(axes[0].point[lane]), wraps);
+            stoa_floats dy = offsets_of(&axes[1], y, stoa_floats_of(axes[1].point[lane]), wraps);
+            stoa_floats dz = offsets_of(&axes[2], z, stoa_floats_of(axes[2].point[lane]), wraps);
+            stoa_floats square = dx * dx + dy * dy;
+            mask |= (has_z ? square + dz * dz : square) <= stoa_floats_of(limit[lane]);
+        }
+        met |= stoa_lanes_in(mask) << at;
+    }
+    return met & UINT32_MAX >> (SIFTED_AT_ONCE - count);
+}
+
 static STOA_INLINE uint32_t test_narrow(const stoa_spatial *index, stoa_search_state *state,
                                         bool has_z, bool wraps) {
-    size_t size = STOA_FOUND_NUMBERS + (has_z ? 4 : 3) * sizeof(floats);
-    axis_lanes x = lanes_along(index, state, 0, wraps);
-    axis_lanes y = lanes_along(index, state, 1, wraps);
-    axis_lanes z = lanes_along(index, state, has_z ? 2 : 0, wraps);
-    floats radius = floats_at(state->arguments[STOA_SEARCH_RADIUS]);
+    const axis_lanes axes[] = {lanes_along(index, state, 0, wraps), lanes_along(index, state, 1, wraps),
+                               lanes_along(index, state, has_z ? 2 : 0, wraps)};
+    stoa_floats radius = stoa_floats_at(state->arguments[STOA_SEARCH_RADIUS]);
     int32_t bits = (int32_t)state->lanes;
-    words is_idle = ((words){bits, bits, bits, bits} & (words){1, 2, 4, 8}) == 0;
+    stoa_truths is_idle = ((stoa_truths){bits, bits, bits, bits} & (stoa_truths){1, 2, 4, 8}) == 0;
     // A mask that is true is a NaN, which no distance is within.
-    floats limit = (floats)((words)(radius * radius) | is_idle);
-    words self = {(int32_t)self_of(state, 0), (int32_t)self_of(state, 1),
-                  (int32_t)self_of(state, 2), (int32_t)self_of(state, 3)};
+    stoa_floats limit = (stoa_floats)((stoa_truths)(radius * radius) | is_idle);
+    stoa_truths self = {(int32_t)self_of(state, 0), (int32_t)self_of(state, 1), (int32_t)self_of(state, 2),
+                  (int32_t)self_of(state, 3)};
     const stoa_entity *entities = index->entities;
     uint8_t *entry = state->entries;
-    const uint8_t *full = entry + STOA_BATCH_ENTRIES * size;
+    uint32_t room = STOA_BATCH_ENTRIES;
     uint32_t range = state->range;
-    while (range < state->ranges.count && entry != full) {
-        uint32_t member = state->ranges.items[range].first;
-        uint32_t end = state->ranges.items[range].end;
-        if ((end - member) * size > (size_t)(full - entry)) {
-            end = member + (uint32_t)((size_t)(full - entry) / size);
-            state->ranges.items[range].first = end;
+    uint32_t range_count = state->ranges.count;
+    while (range < range_count && room > 0) {
+        uint32_t first = state->ranges.items[range].first;
+        uint32_t count = state->ranges.items[range].end - first;
+        if (count > room || count > SIFTED_AT_ONCE) {
+            count = room < SIFTED_AT_ONCE ? room : SIFTED_AT_ONCE;
+            state->ranges.items[range].first = first + count;
         } else {
             range++;
         }
-        do {
-            floats dx = offsets_to(&x, member, wraps);
-            floats dy = offsets_to(&y, member, wraps);
-            floats square = dx * dx + dy * dy;
-            floats *numbers = (floats *)(void *)(entry + STOA_FOUND_NUMBERS);
+        uint32_t met = sift(axes, limit, first, count, has_z, wraps);
+        room -= (uint32_t)__builtin_popcount(met);
+        for (; met != 0; met &= met - 1) {
+            uint32_t member = first + (uint32_t)__builtin_ctz(met);
+            stoa_floats dx = offsets_of(&axes[0], stoa_floats_of(axes[0].coordinates[member]), axes[0].point, wraps);
+            stoa_floats dy = offsets_of(&axes[1], stoa_floats_of(axes[1].coordinates[member]), axes[1].point, wraps);
+            stoa_floats square = dx * dx + dy * dy;
+            stoa_floats *numbers = (stoa_floats *)(void *)(entry + STOA_FOUND_NUMBERS);
             if (has_z) {
-                floats dz = offsets_to(&z, member, wraps);
+                stoa_floats dz = offsets_of(&axes[2], stoa_floats_of(axes[2].coordinates[member]), axes[2].point, wraps);
                 square += dz * dz;
                 numbers[STOA_FOUND_DZ] = dz;
             }
             int32_t other = (int32_t)entities[member];
-            words mask = (square <= limit) & ~(self == (words){other, other, other, other});
-            *(words *)(void *)entry = mask;
+            *(stoa_truths *)(void *)entry = (square <= limit) & ~(self == (stoa_truths){other, other, other, other});
             memcpy(entry + STOA_FOUND_MEMBER, &member, sizeof member);
             numbers[STOA_FOUND_DX] = dx;
             numbers[STOA_FOUND_DX + 1] = dy;
             numbers[STOA_FOUND_SQUARE] = square;
-            entry += (lanes_in(mask) + 15) / 16 * size;
-        } while (++member != end);
+            entry += STOA_FOUND_NUMBERS + (has_z ? 4 : 3) * sizeof(stoa_floats);
+        }
     }
     state->range = range;
-    return (uint32_t)((size_t)(entry - state->entries) / size);
+    return STOA_BATCH_ENTRIES - room;
 }
 
 // Whether some lane may meet a member the other way round. If none can, that sum changes no bit.
 static bool may_wrap(const stoa_spatial *index, const stoa_search_state *state) {
-    floats reach = floats_at(state->arguments[STOA_SEARCH_RADIUS]) * 1.001F;
+    stoa_floats reach = stoa_floats_at(state->arguments[STOA_SEARCH_RADIUS]) * 1.001F;
     uint32_t lanes = 0;
     for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
         float period = (float)index->grid.axes[axis].period;
-        floats point = floats_at(state->arguments[axis]);
-        floats ahead = splat((float)index->bounds.most[axis]) - point;
-        floats behind = point - splat((float)index->bounds.least[axis]);
-        floats limit = period * 0.9999F - reach;
-        lanes |= period > 0 ? lanes_in((ahead > limit) | (behind > limit) | (reach > limit)) : 0;
+        stoa_floats point = stoa_floats_at(state->arguments[axis]);
+        stoa_floats ahead = stoa_floats_of((float)index->bounds.most[axis]) - point;
+        stoa_floats behind = point - stoa_floats_of((float)index->bounds.least[axis]);
+        stoa_floats limit = period * 0.9999F - reach;
+        lanes |= period > 0 ? stoa_lanes_in((ahead > limit) | (behind > limit) | (reach > limit)) : 0;
     }
     return (lanes & state->lanes) != 0;
 }
@@ -252,7 +268,9 @@ uint32_t stoa_search_batch(const stoa_world *world, const stoa_search *search,
         }
         state->range = 0;
         state->ranges.count = 0;
-        cover_lanes(search, state);
+        if (!cover_together(search, state)) {
+            cover_lanes(search, state);
+        }
     }
     if (search->is_wide) {
         return test_wide(search, state);

@@ -48,7 +48,7 @@ static void scatter_cells(const stoa_origin *origins, uint32_t count, const uint
     }
 }
 
-stoa_status stoa_sorting_settle(stoa_world *world, stoa_kernel *kernel) {
+STOA_COLD stoa_status stoa_sorting_settle(stoa_world *world, stoa_kernel *kernel) {
     stoa_sorting *sorting = &kernel->sorting;
     uint64_t row_bytes = 1;
     for (uint32_t at = 0; at < kernel->program.fields.count; at++) {
@@ -91,7 +91,7 @@ static uintptr_t column_of(const stoa_kernel *kernel, const stoa_field_layout *l
                                           : (uintptr_t)holding->columns[layout->leaf].data;
 }
 
-stoa_status stoa_sorting_prepare(stoa_world *world, stoa_kernel *kernel) {
+STOA_COLD stoa_status stoa_sorting_prepare(stoa_world *world, stoa_kernel *kernel) {
     stoa_sorting *sorting = &kernel->sorting;
     const stoa_view *view = kernel->view;
     uint32_t ids = world->store.tables.count;
@@ -198,7 +198,7 @@ bool stoa_sorting_next(stoa_world *world, stoa_kernel *kernel) {
     return left > 0;
 }
 
-void stoa_sorting_free(stoa_context *context, stoa_sorting *sorting) {
+STOA_COLD void stoa_sorting_free(stoa_context *context, stoa_sorting *sorting) {
     stoa_spatial_free_members(context, &sorting->own);
     STOA_FREE(context, sorting->strip);
     STOA_FREE(context, sorting->columns);

@@ -30,6 +30,15 @@ static STOA_INLINE stoa_floats stoa_rounded(stoa_floats numbers) {
 #endif
 }
 
+static STOA_INLINE stoa_floats stoa_floored(stoa_floats numbers) {
+#ifdef __wasm_simd128__
+    return (stoa_floats)wasm_f32x4_floor((v128_t)numbers);
+#else
+    return (stoa_floats){floorf(numbers[0]), floorf(numbers[1]), floorf(numbers[2]), floorf(numbers[3])};
+#endif
+}
+
+// The left one, where either is NaN.
 static STOA_INLINE stoa_floats stoa_lesser(stoa_floats left, stoa_floats right) {
 #ifdef __wasm_simd128__
     return (stoa_floats)wasm_f32x4_pmin((v128_t)left, (v128_t)right);

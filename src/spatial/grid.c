@@ -44,7 +44,21 @@ STOA_COLD bool stoa_grid_fit(stoa_grid *grid, const stoa_box *bounds, double rad
     }
     grid->bucket_count = (uint32_t)cut_all(grid, bounds, size, slices);
     grid->mask = UINT32_MAX;
+    grid->is_quick = false;
     return size > radius;
+}
+
+STOA_COLD void stoa_grid_quicken(stoa_grid *grid, const stoa_box *bounds) {
+    grid->is_quick = true;
+    for (uint32_t at = 0; at < STOA_AXES; at++) {
+        const stoa_axis *axis = &grid->axes[at];
+        double end = axis->period > 0 ? axis->period : axis->origin + 0x1p100;
+        grid->is_quick &= bounds->least[at] >= axis->origin && bounds->most[at] <= end &&
+                          axis->count <= 1U << 16 && axis->scale > 0x1p-100 && axis->scale < 0x1p100;
+        grid->quick[0][at] = (float)axis->origin;
+        grid->quick[1][at] = grid->is_quick ? (float)axis->scale : 0;
+        grid->quick[2][at] = (float)(axis->count - 1);
+    }
 }
 
 STOA_COLD void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radius, uint32_t members) {
@@ -52,6 +66,7 @@ STOA_COLD void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radiu
     static const double TURNS[] = {0.6180339887498949, 0.7548776662466927, 0.5698402909980532};
     grid->bucket_count = 1U << (31 - __builtin_clz(stoa_grid_budget(members)));
     grid->mask = grid->bucket_count - 1;
+    grid->is_quick = false;
     for (uint32_t at = 0; at < dimensions; at++) {
         stoa_axis *axis = &grid->axes[at];
         cut(axis, 0, 0, at == 0 ? radius / WOUND_SLICES : radius);

@@ -5,7 +5,7 @@
 #ifndef STOA_GRID_H
 #define STOA_GRID_H
 
-#include "base/context.h"
+#include "base/floats.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,6 +28,10 @@ typedef struct stoa_grid {
     stoa_axis axes[STOA_AXES];
     uint32_t bucket_count;
     uint32_t mask; // of a bucket's number; all ones unless rows are wound
+    // Whether cells are worked out in f32, which needs f32 positions that all lie within the grid.
+    // By axis, these are the origins, the scales and the last cells.
+    bool is_quick;
+    float quick[3][4];
 } stoa_grid;
 
 typedef struct stoa_box {
@@ -54,10 +58,21 @@ static inline uint32_t stoa_grid_budget(uint32_t members) {
 bool stoa_grid_fit(stoa_grid *grid, const stoa_box *bounds, double radius, uint32_t members);
 void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radius, uint32_t members);
 
+// Makes a fitted grid quick, if its bounds allow that.
+void stoa_grid_quicken(stoa_grid *grid, const stoa_box *bounds);
+
 // Adds the members of every bucket that a box touches, and perhaps more. `starts` has the first
 // member of each bucket, and then the number of members.
 void stoa_grid_cover(const stoa_grid *grid, const uint32_t *starts, const stoa_box *box,
                      stoa_ranges *ranges);
+
+// The cells of a quick grid, or the nearest that there are. They too never fall as coordinates rise.
+static STOA_INLINE stoa_truths stoa_quick_cells(stoa_floats coordinates, stoa_floats origin,
+                                                stoa_floats scale, stoa_floats last) {
+    stoa_floats cells = stoa_lesser(last, stoa_floored((coordinates - origin) * scale));
+    // This sum has the integer in its low bits.
+    return (stoa_truths)(0x1p23F - stoa_lesser(stoa_floats_of(0), -cells)) & 0x7FFFFF;
+}
 
 // The cell of a coordinate, before any period. It never falls as the coordinate rises.
 static STOA_INLINE int64_t stoa_cell_on(const stoa_axis *axis, double coordinate) {

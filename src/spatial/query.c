@@ -19,6 +19,9 @@ void stoa_spatial_cover(const stoa_spatial *index, stoa_box *box, double radius,
     for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
         double period = index->grid.axes[axis].period;
         double margin = reach;
+        if (index->grid.is_quick) {
+            margin += 0x1p-20 * index->grid.axes[axis].count / index->grid.axes[axis].scale;
+        }
         if (period > 0) {
             margin += error * (period + fabs(box->least[axis]) + fabs(box->most[axis]) +
                                fabs(index->bounds.least[axis]) + fabs(index->bounds.most[axis]));

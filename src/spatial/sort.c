@@ -36,7 +36,7 @@ static uint64_t bytes_for(const stoa_spatial *index, uint32_t capacity) {
     uint32_t each = sizeof(stoa_entity) + sizeof(stoa_origin) + sizeof(uint32_t) +
                     index->position.dimensions * (index->is_wide ? sizeof(double) : sizeof(float));
     return (uint64_t)capacity * each +
-           ((uint64_t)stoa_grid_budget(capacity) + 4) * sizeof(uint32_t);
+           ((uint64_t)stoa_grid_budget(capacity) + 8) * sizeof(uint32_t);
 }
 
 void stoa_spatial_free_members(stoa_context *context, stoa_spatial *index) {
@@ -131,6 +131,26 @@ static STOA_INLINE void add_cells(stoa_axis axis, const void *cells, uint32_t si
     }
 }
 
+// The same for all axes of a quick grid. It goes on into the padding of the columns and the keys.
+static void find_quick_keys(const stoa_spatial *index, const stoa_table *table, uint32_t *keys) {
+    const stoa_grid *grid = &index->grid;
+    for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
+        const float *coordinates = (const void *)column_of(index, table, axis)->data;
+        stoa_floats origin = stoa_floats_of(grid->quick[0][axis]);
+        stoa_floats scale = stoa_floats_of(grid->quick[1][axis]);
+        stoa_floats last = stoa_floats_of(grid->quick[2][axis]);
+        int32_t step = (int32_t)grid->axes[axis].step;
+        int32_t kept = axis > 0 ? -1 : 0;
+        for (uint32_t row = 0, count = table->count; row < count; row += 4) {
+            stoa_floats numbers = stoa_floats_at(coordinates + row);
+            stoa_truths sums = ((stoa_truths)stoa_floats_at(keys + row) & kept) +
+                               stoa_quick_cells(numbers, origin, scale, last) * step;
+            sums |= (numbers * 0 != 0) & INT32_MIN;
+            memcpy(keys + row, &sums, sizeof sums);
+        }
+    }
+}
+
 // Sets the keys, and counts each bucket two places after it in `starts`. Gives how many pairs of
 // members share a bucket.
 static uint64_t count_members(stoa_spatial *index) {
@@ -140,17 +160,21 @@ static uint64_t count_members(stoa_spatial *index) {
     uint32_t buckets = grid->bucket_count;
     uint32_t mask = grid->mask & INT32_MAX;
     uint64_t pairs = 0;
-    memset(index->starts, 0, (buckets + 3) * sizeof *counts);
+    memset(index->starts, 0, (buckets + 5) * sizeof *counts);
     memset(keys, 0, index->count * sizeof *keys);
     for (uint32_t at = 0; at < index->view->tables.count; at++) {
         const stoa_table *table = index->view->tables.items[at];
-        for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
+        if (grid->is_quick) {
+            find_quick_keys(index, table, keys);
+        }
+        for (uint32_t axis = 0; !grid->is_quick && axis < index->position.dimensions; axis++) {
             const stoa_column *column = column_of(index, table, axis);
             add_cells(grid->axes[axis], column->data, column->size, table->count, mask, keys);
         }
         for (const uint32_t *end = keys + table->count; keys != end; keys++) {
-            *keys = *keys < buckets ? *keys : buckets;
-            pairs += counts[*keys]++;
+            uint32_t key = *keys < buckets ? *keys : buckets;
+            *keys = key;
+            pairs += counts[key]++;
         }
     }
     return pairs;
@@ -158,11 +182,14 @@ static uint64_t count_members(stoa_spatial *index) {
 
 static void place_members(stoa_spatial *index) {
     uint32_t *next = index->starts + 1;
-    uint32_t sum = 0;
-    for (uint32_t *count = next, *end = next + index->grid.bucket_count + 1; count != end;
-         count++) {
-        sum += *count;
-        *count = sum;
+    // Running sums, four at a time. There is room for that.
+    stoa_truths before = {0};
+    for (uint32_t *counts = next, *end = next + index->grid.bucket_count; counts <= end; counts += 4) {
+        stoa_truths sums = (stoa_truths)stoa_floats_at(counts);
+        sums += (stoa_truths){0, sums[0], sums[1], sums[2]};
+        sums += (stoa_truths){0, 0, sums[0], sums[1]} + before;
+        memcpy(counts, &sums, sizeof sums);
+        before = (stoa_truths){sums[3], sums[3], sums[3], sums[3]};
     }
     uint32_t *places = index->keys;
     stoa_entity *sorted = index->entities;
@@ -201,6 +228,9 @@ static stoa_status sort(stoa_world *world, stoa_spatial *index) {
     STOA_TRY(make_room(&world->context, index));
     find_bounds(&world->store, index);
     bool is_coarse = stoa_grid_fit(&index->grid, &index->bounds, index->radius, index->count);
+    if (!index->is_wide) {
+        stoa_grid_quicken(&index->grid, &index->bounds);
+    }
     if (2 * count_members(index) > (uint64_t)MAX_CELL_MATES * index->count && is_coarse) {
         stoa_grid_wind(&index->grid, index->position.dimensions, index->radius, index->count);
         count_members(index);

@@ -32,28 +32,56 @@ static STOA_INLINE double read_lane(const stoa_search *search, const stoa_search
     return argument_of(search, state, STOA_SEARCH_RADIUS, lane);
 }
 
-// The usual case, in a few instructions: four f32 lanes that are all in use and close together.
-static STOA_INLINE bool cover_together(const stoa_search *search, stoa_search_state *state) {
-    const stoa_spatial *index = search->index;
+// The least of each of three vectors, in the first three lanes, and the last again.
+static STOA_INLINE stoa_floats least_by_axis(stoa_floats x, stoa_floats y, stoa_floats z) {
+    stoa_floats pairs = stoa_lesser((stoa_floats){x[0], x[1], y[0], y[1]}, (stoa_floats){x[2], x[3], y[2], y[3]});
+    z = stoa_lesser(z, (stoa_floats){z[2], z[3], z[0], z[1]});
+    return stoa_lesser((stoa_floats){pairs[0], pairs[2], z[0], z[2]}, (stoa_floats){pairs[1], pairs[3], z[1], z[3]});
+}
+
+// The usual case, in a few instructions: four lanes of a quick grid that are all in use and close
+// together, and that meet nobody the other way round.
+static STOA_INLINE bool cover_together(const stoa_spatial *index, stoa_search_state *state) {
+    const stoa_grid *grid = &index->grid;
     stoa_floats radius = stoa_floats_at(state->arguments[STOA_SEARCH_RADIUS]);
-    stoa_truths is_near = radius >= 0;
-    stoa_box box;
-    for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
-        stoa_floats point = stoa_floats_at(state->arguments[axis]);
-        stoa_floats least = stoa_least_of(point);
-        is_near &= point - least <= stoa_floats_of((float)(axis == 0 ? 2 * index->row_gap : index->cell_size));
-        box.least[axis] = least[0];
-        box.most[axis] = -stoa_least_of(-point)[0];
-    }
-    if (search->is_wide || (state->lanes & stoa_lanes_in(is_near)) != (1U << STOA_SEARCH_LANES) - 1) {
+    stoa_floats x = stoa_floats_at(state->arguments[0]);
+    stoa_floats y = stoa_floats_at(state->arguments[1]);
+    stoa_floats z = index->position.dimensions == STOA_AXES ? stoa_floats_at(state->arguments[2])
+                                                            : stoa_floats_of(0);
+    // As stoa_spatial_cover() allows for rounding.
+    stoa_floats reach = radius * (1 + 0x1p-19F) + 0x1p-60F;
+    stoa_floats least = least_by_axis(x - reach, y - reach, z - reach);
+    stoa_floats most = -least_by_axis(-x - reach, -y - reach, -z - reach);
+    stoa_floats origin = stoa_floats_at(grid->quick[0]);
+    stoa_floats scale = stoa_floats_at(grid->quick[1]);
+    stoa_floats limit = stoa_floats_at(grid->quick[2]);
+    stoa_truths first = stoa_quick_cells(least, origin, scale, limit);
+    stoa_truths last = stoa_quick_cells(most, origin, scale, limit);
+    stoa_truths is_sound = (radius >= 0) & (radius < 0x1p60F) & ((x + y + z) * 0 == 0);
+    float gap = (float)index->cell_size;
+    stoa_floats spread = most - least - 2 * stoa_least_of(reach);
+    stoa_truths is_near = spread <= (stoa_floats){2 * (float)index->row_gap, gap, gap, gap};
+    stoa_truths spans = last - first + 1;
+    if ((state->lanes & stoa_lanes_in(is_sound & is_near)) != (1U << STOA_SEARCH_LANES) - 1 ||
+        (uint64_t)spans[1] * (uint64_t)spans[2] > STOA_MAX_RANGES) {
         return false;
     }
-    stoa_spatial_cover(index, &box, -stoa_least_of(-radius)[0], false, &state->ranges);
+    uint32_t count = 0;
+    for (int32_t layer = first[2]; layer <= last[2]; layer++) {
+        const uint32_t *starts = index->starts + first[0] + (uint32_t)first[1] * grid->axes[1].step +
+                                 (uint32_t)layer * grid->axes[2].step;
+        for (int32_t row = 0; row < spans[1]; row++, starts += grid->axes[1].step) {
+            state->ranges.items[count].first = starts[0];
+            state->ranges.items[count].end = starts[spans[0]];
+            count += starts[0] != starts[spans[0]];
+        }
+    }
+    state->ranges.count = count;
     return true;
 }
 
 // Lanes that lie close together share one box.
-static STOA_COLD void cover_lanes(const stoa_search *search, stoa_search_state *state) {
+static STOA_APART void cover_lanes(const stoa_search *search, stoa_search_state *state) {
     const stoa_spatial *index = search->index;
     stoa_box box;
     double widest = -1;
@@ -268,7 +296,8 @@ uint32_t stoa_search_batch(const stoa_world *world, const stoa_search *search,
         }
         state->range = 0;
         state->ranges.count = 0;
-        if (!cover_together(search, state)) {
+        state->wraps = !search->is_wide && index->is_periodic && may_wrap(index, state);
+        if (search->is_wide || state->wraps || !index->grid.is_quick || !cover_together(index, state)) {
             cover_lanes(search, state);
         }
     }
@@ -276,7 +305,7 @@ uint32_t stoa_search_batch(const stoa_world *world, const stoa_search *search,
         return test_wide(search, state);
     }
     bool has_z = index->position.dimensions == STOA_AXES;
-    if (index->is_periodic && may_wrap(index, state)) {
+    if (state->wraps) {
         return test_narrow(index, state, has_z, true);
     }
     return has_z ? test_narrow(index, state, true, false) : test_narrow(index, state, false, false);

@@ -51,6 +51,7 @@ typedef struct stoa_search_state {
     double arguments[STOA_SEARCH_ARGUMENTS][STOA_SEARCH_LANES];
     uint32_t lanes;
     uint32_t range;
+    bool wraps;
     stoa_ranges ranges;
 } stoa_search_state;
 

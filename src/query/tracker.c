@@ -187,6 +187,9 @@ void stoa_tracker_stamp_columns(stoa_store *store, const stoa_view *view) {
             stoa_holding *holding = written_holding(view->tables.items[index], term);
             if (holding && !holding->shadowed) {
                 stoa_tracker_stamp_holding(holding, stamp);
+            } else if (holding) {
+                // Its rows are stamped when the outermost walk ends, and an index can't wait.
+                holding->writes.latest = stamp.revision;
             }
         }
     }

@@ -92,7 +92,8 @@ uint32_t stoa_spatial_find_nearest(const stoa_world *world, const stoa_spatial *
     double least = rounded(radius * radius, is_wide);
     uint32_t nearest = UINT32_MAX;
     stoa_ranges ranges;
-    // Half a cell, and then further until one is found, and once more as far as that one is.
+    // Half a cell, and then further by steps: the best so far may be a distant one that only shares
+    // a bucket.
     double reach = fmin(radius, index->cell_size / 2);
     while (radius >= 0 && cover_around(index, point, reach, is_wide, &ranges)) {
         uint32_t seen = 0;
@@ -117,7 +118,7 @@ uint32_t stoa_spatial_find_nearest(const stoa_world *world, const stoa_spatial *
         if (needed <= reach || seen == members) {
             break;
         }
-        reach = nearest != UINT32_MAX ? needed : fmin(needed, 3 * reach + 0x1p-1000);
+        reach = fmin(needed, 3 * reach + 0x1p-1000);
     }
     return nearest;
 }

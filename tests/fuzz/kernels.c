@@ -34,9 +34,22 @@ static bool must_end(const uint8_t *text, const uint8_t *end) {
     return true;
 }
 
+static stoa_spatial *make_index(const camp *site) {
+    const stoa_binding each[] = {{"h", {STOA_TERM_OPTIONAL, site->health}},
+                                 {"t", {STOA_TERM_WRITE, STOA_TRANSFORM}}};
+    const stoa_spatial_options options = {.position = STOA_TRANSFORM,
+                                          .each = each,
+                                          .each_count = sizeof each / sizeof *each,
+                                          .radius = 2,
+                                          .wrap = {0, 8, 0}};
+    stoa_spatial *index;
+    CHECK_OK(stoa_spatial_create(site->world, &options, &index));
+    return index;
+}
+
 // The size of the code picks the order, and a parenthesis at its start makes it a function.
-static stoa_status compile(const camp *site, const uint8_t *bytes, uint32_t size,
-                           stoa_kernel **kernel) {
+static stoa_status compile(const camp *site, stoa_spatial *index, const uint8_t *bytes,
+                           uint32_t size, stoa_kernel **kernel) {
     stoa_type mode;
     CHECK_OK(stoa_type_enum(site->world, (const char *[]){"calm", "angry"}, 2, &mode));
     const stoa_binding each[] = {{"s", {STOA_TERM_OPTIONAL, site->sample}},
@@ -50,6 +63,7 @@ static stoa_status compile(const camp *site, const uint8_t *bytes, uint32_t size
         {.name = "Health", .kind = STOA_USE_COMPONENT, .component = site->health},
         {.name = "Leader", .kind = STOA_USE_COMPONENT, .component = site->leader},
         {.name = "Place", .kind = STOA_USE_COMPONENT, .component = STOA_TRANSFORM},
+        {.name = "near", .kind = STOA_USE_SPATIAL, .spatial = index},
         {.name = "LIMIT", .kind = STOA_USE_NUMBER, .number = 3},
         {.name = "ease", .kind = STOA_USE_FUNCTION, .code = EASE, .code_size = sizeof EASE - 1}};
     const stoa_kernel_options options = {.code = (const char *)bytes,
@@ -85,11 +99,13 @@ static void run(camp *site, stoa_kernel *kernel) {
 bool fuzz_kernel(const uint8_t *bytes, uint32_t size) {
     trial *test = trial_begin();
     stoa_kernel *kernel;
-    stoa_status status = compile(&test->site, bytes, size, &kernel);
+    stoa_spatial *index = make_index(&test->site);
+    stoa_status status = compile(&test->site, index, bytes, size, &kernel);
     // A run that fails may have changed values, so it is held only to leaving a world that works.
     if (status == STOA_OK && must_end(bytes, bytes + size)) {
         run(&test->site, kernel);
     }
     stoa_kernel_destroy(test->site.world, kernel);
+    stoa_spatial_destroy(test->site.world, index);
     return trial_end(test, status);
 }

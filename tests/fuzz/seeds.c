@@ -36,6 +36,11 @@ static const char *const TEXTS[][2] = {
                "var v = turn(p), w = [dt, 2, !0]; for (const i of w) v = turn({ ...v, y: i });\n"
                "s && (s.triple[v.x] = w[v.y | 0], p.x = p.y = ease(v.x, v));\n"
                "at(self, Sample)?.flag || (() => { p.z ||= 1 / 0 })(void 0) }"},
+    {"kernel",
+     "let best = near.nearest(t.position, far); for (const o of near.within(t.scale, k)) {\n"
+     "for (const q of near.within({ x: o.dx, y: dt, z: far }, 9)) q.h.hp -= o.distance;\n"
+     "if (!o.h) continue; best = o; s.triple[o.dz] += o.t.scale.x; if (on) break }\n"
+     "s.target = best?.entity ?? NONE; sum('a', near.nearest(t.scale).distanceSquared)"},
     {"scene",
      "/* Lenient. */ {\"version\":1,\"prefabs\":{\"far\":\"far.json\"},\"entities\":["
      "{\"name\":\"\\ud800\\u0000\",\"parent\":\"gate\",\"prefab\":\"orc\",},// one\n"

@@ -6,6 +6,7 @@ const { prefab, t } = stoa;
 
 const FINITE = 'zero negative fraction whole huge';
 const NUMBER = `${FINITE} nonfinite`;
+const DISTANCE = 'zero fraction whole huge nonfinite';
 const STRING = 'empty text nul';
 const JSON_VALUE = `null boolean ${FINITE} ${STRING} blank record array`;
 /** Writes to a numeric field convert as a typed array does. */
@@ -23,6 +24,7 @@ const part = or(Frozen, 'array');
 const loosePart = or(Frozen, 'array text rival');
 const float = optional(1, NUMBER);
 const dt = or(1, 'zero fraction whole huge');
+const point = { x: or(1, NUMBER), y: or(2, NUMBER) };
 const write = ({ entity }) => [
   or(
     {
@@ -77,8 +79,17 @@ export const CALLS = {
         each: { p: Position },
         filter: list(stoa.without(Frozen)),
         params: options({ by: t.f32 }),
-        code: or('p.x += 1;', 'empty'),
+        code: or('p.x += 1;', 'empty function'),
         interpret: flag,
+      },
+    ],
+    spatial: () => [
+      {
+        position: Position,
+        each: options({ mixed: Mixed }),
+        filter: list(stoa.without(Frozen)),
+        radius: or(1, 'fraction whole huge'),
+        wrap: options({ x: optional(8, 'fraction whole huge') }),
       },
     ],
     defer: () => [callback],
@@ -179,6 +190,12 @@ export const CALLS = {
     close: none,
   },
   Kernel: { run: () => [{ by: or(1, NUMBER) }], entities: () => ['all'], dispose: none },
+  SpatialIndex: {
+    within: () => [point, or(1, DISTANCE)],
+    inBox: () => [point, point],
+    nearest: () => [point, optional(1, DISTANCE)],
+    dispose: none,
+  },
   ChangeReader: { read: none, dispose: none },
   Field: { get: entityOnly, set: ({ entity }) => [entity, or(1, CONVERTED)] },
   ByteField: { get: entityOnly, set: ({ entity }) => [entity, or(1, CONVERTED)] },

@@ -50,6 +50,7 @@ export function makeFixture(id = 1) {
     SceneInstance: world.instantiate(scene),
     Commands: world.commands(),
     Kernel: world.kernel({ each: { p: Position }, params: { by: t.f32 }, code }),
+    SpatialIndex: world.spatial({ position: Position, radius: 1 }),
     ChangeReader: view.changes(),
     Field: world.field(Position, 'x'),
     ByteField: world.field(Mixed, 'small'),

@@ -49,7 +49,7 @@ export function stageUse(state: WorldState, use: CheckedUse[]): number {
     core.setWord(item + abi.USE_KIND, kind);
     core.f64[(item + abi.USE_NUMBER) >>> 3] = number;
     if (definition) core.setWord(item + abi.USE_COMPONENT, registry.bind(definition).id);
-    if (index) core.setWord(item + abi.USE_SPATIAL, index.addressIn(state));
+    if (index) core.setWord(item + abi.USE_SPATIAL, SpatialIndex.addressIn(index, state));
     if (source) stageSource(core, source, item + abi.USE_CODE, item + abi.USE_CODE_SIZE);
     if (alias) core.setWord(item + abi.USE_ALIAS, core.scratch.name(alias));
   });

@@ -54,6 +54,7 @@ export function stageSpatialOptions(state: WorldState, options: SpatialOptions):
   const periods = AXES.map((axis) => periodOf(wrap, axis));
 
   const { core } = state;
+  core.checkOpen();
   const { id } = state.beginWith(position);
   const address = core.scratch.zeroed(abi.SPATIAL_OPTIONS_SIZE);
   core.setWord(address + abi.SPATIAL_OPTIONS_POSITION, id);

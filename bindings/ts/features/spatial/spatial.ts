@@ -80,12 +80,12 @@ export class SpatialIndex<Each = unknown> {
    * The `stoa_spatial`, or 0 if it belongs to another world.
    * @internal
    */
-  addressIn(state: WorldState): number {
-    this.#state.core.checkOpen();
-    if (this.#address === 0) {
+  static addressIn(index: SpatialIndex, state: WorldState): number {
+    index.#state.core.checkOpen();
+    if (index.#address === 0) {
       throw new EcsError('ECS_STATE', 'This spatial index has been disposed. Create a new one.');
     }
-    return state === this.#state ? this.#address : 0;
+    return state === index.#state ? index.#address : 0;
   }
 
   /** A getter could do anything, so a point is read before anything is staged. */
@@ -100,7 +100,7 @@ export class SpatialIndex<Each = unknown> {
 
   #stage(numbers: number[]): number {
     const { core } = this.#state;
-    this.addressIn(this.#state);
+    SpatialIndex.addressIn(this, this.#state);
     core.scratch.begin();
     const address = core.scratch.allocate(8 * numbers.length);
     for (let at = 0; at < numbers.length; at++) core.f64[(address >> 3) + at] = numbers[at];

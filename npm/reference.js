@@ -21,6 +21,7 @@ const SECTIONS = [
   { title: 'Views', pattern: /views\/|terms|subscriptions/, guide: 'queries.md#views' },
   { title: 'Systems', pattern: /systems\/|ambient|:System|:RunContext/, guide: 'systems.md' },
   { title: 'Kernels and math', pattern: /kernel|math/, guide: 'kernels.md' },
+  { title: 'Neighbours', pattern: /spatial/, guide: 'neighbours.md' },
   { title: 'Prefabs, scenes and saves', pattern: /document/, guide: 'scenes.md' },
   { title: 'Snapshots', pattern: /snapshot/, guide: 'rollback.md' },
   { title: 'Errors and start-up', pattern: /core\//, guide: 'errors.md' },

@@ -2,6 +2,9 @@
 //
 // An index is current whenever it is asked, however positions were written, and does no work
 // otherwise. A walk that may write its positions sees it as at that walk's first query.
+//
+// These queries compute in f64, and a radius that is negative or NaN is a STOA_ERROR_SHAPE. A
+// kernel searches an index that it has as a STOA_USE_SPATIAL.
 #ifndef STOA_PUBLIC_SPATIAL_H
 #define STOA_PUBLIC_SPATIAL_H
 

@@ -27,8 +27,8 @@ export const DEMOS = [
   {
     id: 'flock',
     name: 'Flocking',
-    shows: 'Columns',
-    title: '3,000 starlings',
+    shows: 'Neighbours',
+    title: '50,000 starlings',
     hint: 'Move the pointer to fly the hawk.',
   },
   {

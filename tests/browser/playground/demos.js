@@ -67,11 +67,32 @@ visit(
   },
 );
 
-visit('the birds fly with their neighbours', async (visitor) => {
+visit('50,000 birds fly with their neighbours', async (visitor) => {
   await visitor.open('flock');
   await assertMoves(visitor);
-  const inCompany = `query({ components: ['Seen'] }).filter(({ Seen }) => Seen.centre.x).length`;
-  assert.ok(Number(await visitor.evaluate(inCompany)) > 2000);
+  await visitor.pause();
+  assert.equal(await visitor.number('#entities'), 50_000);
+
+  // From random headings, only finding its neighbours can make a bird fly their way.
+  const agreement = `((index) => {
+    const heading = (bird) => {
+      const { x, y } = world.get(bird, 'Velocity');
+      return Math.atan2(y, x);
+    };
+    const agreements = Array.from(world.entities()).slice(0, 500).flatMap((bird) =>
+      Array.from(index.within(world.get(bird, 'Position'), 4))
+        .filter((other) => other !== bird)
+        .map((other) => Math.cos(heading(bird) - heading(other))));
+    return agreements.reduce((sum, value) => sum + value) / agreements.length;
+  })(world.spatial({ position: 'Position', radius: 4 }))`;
+  await visitor.evaluate(`world.view('Velocity').each((_, velocity) => {
+    velocity.x = world.random() - 0.5;
+    velocity.y = world.random() - 0.5;
+  })`);
+  const before = Number(await visitor.evaluate(agreement));
+  await visitor.evaluate('for (let i = 0; i < 40; i++) world.step(1 / 30)');
+  const after = Number(await visitor.evaluate(agreement));
+  assert.ok(before < 0.2 && after > 0.5, `The agreement went from ${before} to ${after}`);
 });
 
 visit('the game is played with keys or the pointer, scores, and ends', async (visitor) => {

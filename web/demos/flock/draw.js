@@ -1,6 +1,7 @@
 // Draws the evening sky, the hills and the birds.
-import { read } from 'stoa-ecs';
 import { paint, stage } from 'playground';
+import { plot } from './plot.js';
+import { HEIGHT, WIDTH, zoom } from './sky.js';
 
 export function draw(world, hawk) {
   const pen = paint('#262a5c', '#7a5a96', '#e58a86', '#ffc88a', '#ffe2a8');
@@ -14,22 +15,10 @@ export function draw(world, hawk) {
   drawHills(pen, '#74466f', ground - 100, 2.2);
   drawHills(pen, '#2b2147', ground - 62, 4.1);
 
-  pen.fillStyle = '#171230';
-  const birds = world.view(read('Position'), read('Velocity'));
-  birds.chunks(({ count }, p, v) => {
-    for (let i = 0; i < count; i++) {
-      const dx = v.x[i] / 42;
-      const dy = v.y[i] / 42;
-      const wing = 0.6 + 0.3 * Math.sin(world.time * 16 + i);
-      pen.beginPath();
-      pen.moveTo(p.x[i] + dx, p.y[i] + dy);
-      pen.lineTo(p.x[i] - dx + dy * wing, p.y[i] - dy - dx * wing);
-      pen.lineTo(p.x[i] - dx * 0.3, p.y[i] - dy * 0.3);
-      pen.lineTo(p.x[i] - dx - dy * wing, p.y[i] - dy + dx * wing);
-      pen.fill();
-    }
-  });
+  pen.scale(zoom(), zoom());
+  pen.drawImage(plot(world), -WIDTH / 2, -HEIGHT / 2);
 
+  pen.fillStyle = '#171230';
   const { x, y } = hawk;
   const tip = y - 4 + Math.sin(world.time * 7) * 7;
   pen.beginPath();

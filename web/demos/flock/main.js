@@ -1,64 +1,90 @@
-// Starlings at dusk: JavaScript finds neighbours, a kernel steers.
+// 50,000 starlings at dusk: one kernel finds neighbours and steers.
 import { component, createWorld, t } from 'stoa-ecs';
-import { play, pointer, slider } from 'playground';
+import { measure, play, pointer, slider } from 'playground';
 import { draw } from './draw.js';
-import { watchNeighbours } from './neighbours.js';
+import { HEIGHT, WIDTH, zoom } from './sky.js';
 
+const SIGHT = 4;
 const xy = { x: t.f32, y: t.f32 };
 const Position = component('Position', xy);
 const Velocity = component('Velocity', xy);
-const Seen = component('Seen', { centre: xy, heading: xy, crowd: xy });
-const world = createWorld({ components: [Position, Velocity, Seen] });
-world.spawnBatch(3000, Position, Velocity, Seen);
+const world = createWorld({ components: [Position, Velocity] });
+world.spawnBatch(50_000, Position, Velocity);
 
-const steer = world.kernel({
-  each: { p: Position, v: Velocity, seen: Seen },
+// The index keeps itself current, and sees across the sky's edges.
+const flock = world.spatial({
+  position: Position,
+  each: { v: Velocity },
+  radius: SIGHT,
+  wrap: { x: WIDTH, y: HEIGHT },
+});
+
+// The same place, or the same way, within half a period of 0.
+function wrap(value, period) {
+  return value - Math.round(value / period) * period;
+}
+
+const fly = world.kernel({
+  each: { p: Position, v: Velocity },
   params: { dt: t.f32, cohere: t.f32, align: t.f32, ...xy },
-  code: ({ p, v, seen, dt, cohere, align, x, y, clamp }) => {
-    // Join the neighbours, fly their way, and keep clear of them.
-    let ax = seen.centre.x * cohere + seen.heading.x * align;
-    let ay = seen.centre.y * cohere + seen.heading.y * align;
-    ax -= seen.crowd.x * 700;
-    ay -= seen.crowd.y * 700;
+  use: { flock, wrap, SIGHT, WIDTH, HEIGHT },
+  code: (scope) => {
+    const { p, v, dt, cohere, align, x, y, clamp } = scope;
+    const { flock, wrap, SIGHT, WIDTH, HEIGHT } = scope;
 
-    // Flee the hawk, and stay over the roost.
-    const fear = 60 * Math.exp(-Math.hypot(p.x - x, p.y - y) / 45);
-    const far = Math.pow(Math.hypot(p.x / 450, (p.y + 40) / 250), 3);
-    v.x += (ax + (p.x - x) * fear - p.x * far * 0.25) * dt;
-    v.y += (ay + (p.y - y) * fear - p.y * far * 0.5) * dt;
+    // Join the neighbours, fly their way, and keep clear of them.
+    const pull = { x: 0, y: 0 };
+    const push = { x: 0, y: 0 };
+    let seen = 0;
+    for (const other of flock.within(p, SIGHT)) {
+      pull.x += other.dx * cohere + (other.v.x - v.x) * align;
+      pull.y += other.dy * cohere + (other.v.y - v.y) * align;
+      const crowding = 60 / (other.distanceSquared + 0.5);
+      push.x -= other.dx * crowding;
+      push.y -= other.dy * crowding;
+      seen++;
+    }
+    v.x += (pull.x / Math.max(seen, 1) + push.x) * dt;
+    v.y += (pull.y / Math.max(seen, 1) + push.y) * dt;
+
+    // Flee the hawk.
+    const away = { x: wrap(p.x - x, WIDTH), y: wrap(p.y - y, HEIGHT) };
+    const fear = 60 * Math.exp(-Math.hypot(away.x, away.y) / 20);
+    v.x += away.x * fear * dt;
+    v.y += away.y * fear * dt;
 
     const speed = Math.max(Math.hypot(v.x, v.y), 1);
-    v.x *= clamp(speed, 110, 190) / speed;
-    v.y *= clamp(speed, 110, 190) / speed;
-    p.x += v.x * dt;
-    p.y += v.y * dt;
+    v.x *= clamp(speed, 50, 90) / speed;
+    v.y *= clamp(speed, 50, 90) / speed;
+    p.x = wrap(p.x + v.x * dt, WIDTH);
+    p.y = wrap(p.y + v.y * dt, HEIGHT);
   },
 });
 
 const scatter = world.kernel({
   each: { p: Position, v: Velocity },
-  code: ({ p, v, random }) => {
-    const angle = random() * 2 * Math.PI;
-    const reach = 0.4 + random() * 0.6;
-    p.x = Math.cos(angle) * reach * 380;
-    p.y = Math.sin(angle) * reach * 200 - 30;
-    v.x = -Math.sin(angle) * 150;
-    v.y = Math.cos(angle) * 90;
+  use: { WIDTH, HEIGHT },
+  code: ({ p, v, WIDTH, HEIGHT, random }) => {
+    p.x = (random() - 0.5) * WIDTH;
+    p.y = (random() - 0.5) * HEIGHT;
+    const heading = 2 * (Math.sin(p.x / 130) + Math.cos(p.y / 110));
+    v.x = Math.cos(heading) * 60;
+    v.y = Math.sin(heading) * 60;
   },
 });
 
-const cohesion = slider('Cohesion', 0, 16, 3);
-const alignment = slider('Alignment', 0, 12, 5);
+const cohesion = slider('Cohesion', 0, 60, 30);
+const alignment = slider('Alignment', 0, 16, 10);
 
 // The hawk follows the pointer, or else hunts alone.
 function hawk() {
   const { x, y, over } = pointer;
   const { time } = world;
   return over
-    ? { x, y }
+    ? { x: x / zoom(), y: y / zoom() }
     : {
-        x: Math.sin(time * 0.6) * 380,
-        y: Math.sin(time * 0.9) * 170 - 30,
+        x: Math.sin(time * 0.4) * 300,
+        y: Math.sin(time * 0.6) * 170 - 30,
       };
 }
 
@@ -67,16 +93,12 @@ world.system({
   stage: 'startup',
   run: () => scatter.run(),
 });
-world.system({ name: 'watch', run: () => watchNeighbours(world) });
 world.system({
-  name: 'steer',
-  run: ({ dt }) =>
-    steer.run({
-      dt,
-      cohere: cohesion.value,
-      align: alignment.value,
-      ...hawk(),
-    }),
+  name: 'fly',
+  run({ dt }) {
+    const rules = { cohere: cohesion.value, align: alignment.value };
+    measure('Kernel', () => fly.run({ dt, ...rules, ...hawk() }));
+  },
 });
 
 play(world, () => draw(world, hawk()));

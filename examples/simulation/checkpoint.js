@@ -1,7 +1,7 @@
 // Keeps a run in a file. A snapshot has the clock and the random state, which a save leaves out.
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { EcsError } from 'stoa-ecs';
-import { createTown, Settings } from './epidemic.js';
+import { addSystems, createTown, Settings } from './epidemic.js';
 import { UserError } from './options.js';
 
 /**
@@ -35,5 +35,6 @@ export function readCheckpoint(file) {
   if (!world.resource(Settings)) {
     throw new UserError(`Cannot resume from ${file}: it is a snapshot of some other program.`);
   }
+  addSystems(world);
   return world;
 }

@@ -1,14 +1,14 @@
-// The model: people wander a town and catch an illness from others in the same block.
+// The model: people wander a town and catch an illness from those near them.
 import { component, createWorld, read, t } from 'stoa-ecs';
 
 const FIRST_CASES = 2;
 const DAYS_ILL = 5;
 const PEOPLE_PER_BLOCK = 10;
+/** How far the illness carries. A circle of this radius has the area of one block. */
+const REACH = Math.sqrt(1 / Math.PI);
 
 const Place = component('Place', { x: t.f32, y: t.f32 });
 const Health = component('Health', { state: t.enum('well', 'ill', 'immune'), caughtOn: t.u32 });
-const IllNeighbours = component('IllNeighbours', t.u32);
-const ILL = 1; // A column holds an enum as the position of its name.
 
 // A resource, so that a checkpoint carries its own settings.
 export const Settings = component('Settings', {
@@ -22,11 +22,20 @@ export const Settings = component('Settings', {
 /** @typedef {import('stoa-ecs').World} World */
 
 /**
- * A world with the model's systems and nobody in it. One step is one day.
+ * A world with nobody in it, and no systems yet.
  * @param {number} [seed]
  */
 export function createTown(seed) {
-  const world = createWorld({ components: [Place, Health, IllNeighbours, Settings], seed });
+  return createWorld({ components: [Place, Health, Settings], seed });
+}
+
+/**
+ * Makes one step one day. The world needs its settings first, since they size the town.
+ * @param {World} world
+ */
+export function addSystems(world) {
+  const { people, spread } = world.requireResource(Settings);
+  const width = widthOf(people);
 
   // The town wraps round at its edges.
   const wander = world.kernel({
@@ -38,30 +47,32 @@ export function createTown(seed) {
       place.y = (place.y + width + (random() - 0.5) * stride) % width;
     },
   });
+  const crowd = world.spatial({
+    position: Place,
+    each: { health: Health },
+    radius: REACH,
+    wrap: { x: width, y: width },
+  });
+  // Only the ill search. Writes to neighbours wait for the end, so a new case spreads from tomorrow.
   const infect = world.kernel({
-    each: { health: Health, neighbours: read(IllNeighbours) },
+    each: { place: read(Place), health: Health },
     params: { today: t.u32, risk: t.f32 },
-    use: { DAYS_ILL },
-    code: ({ health, neighbours, today, risk, DAYS_ILL, random }) => {
-      if (health.state === 'ill') {
-        if (random() < 1 / DAYS_ILL) health.state = 'immune';
-      } else if (health.state === 'well' && random() < 1 - Math.exp(-risk * neighbours.value)) {
-        health.state = 'ill';
-        health.caughtOn = today;
+    use: { crowd, DAYS_ILL, REACH },
+    code: ({ place, health, today, risk, crowd, DAYS_ILL, REACH, random }) => {
+      if (health.state !== 'ill') return;
+      for (const other of crowd.within(place, REACH)) {
+        if (other.health.state === 'well' && random() < risk) {
+          other.health.state = 'ill';
+          other.health.caughtOn = today;
+        }
       }
+      if (random() < 1 / DAYS_ILL) health.state = 'immune';
     },
   });
 
-  world.system({ name: 'wander', run: () => wander.run({ width: widthOf(world) }) });
-  world.system({ name: 'meet', run: () => countIllNeighbours(world) });
-  world.system({
-    name: 'infect',
-    run({ tick }) {
-      const { spread } = world.requireResource(Settings);
-      infect.run({ today: tick, risk: spread / DAYS_ILL / PEOPLE_PER_BLOCK });
-    },
-  });
-  return world;
+  const risk = spread / DAYS_ILL / PEOPLE_PER_BLOCK;
+  world.system({ name: 'wander', run: () => wander.run({ width }) });
+  world.system({ name: 'infect', run: ({ tick }) => infect.run({ today: tick, risk }) });
 }
 
 /**
@@ -71,42 +82,23 @@ export function createTown(seed) {
 export function startEpidemic(scenario) {
   const world = createTown(scenario.seed);
   world.setResource(Settings(scenario));
-  world.spawnBatch(FIRST_CASES, Place, Health({ state: 'ill' }), IllNeighbours);
-  world.spawnBatch(scenario.people - FIRST_CASES, Place, Health, IllNeighbours);
-  const width = widthOf(world);
+  world.spawnBatch(FIRST_CASES, Place, Health({ state: 'ill' }));
+  world.spawnBatch(scenario.people - FIRST_CASES, Place, Health);
+  const width = widthOf(scenario.people);
   world.view(Place).each((_, place) => {
     place.x = world.random() * width;
     place.y = world.random() * width;
   });
+  addSystems(world);
   return world;
 }
 
 /**
  * The blocks along one side of the town.
- * @param {World} world
+ * @param {number} people
  */
-function widthOf(world) {
-  return Math.round(Math.sqrt(world.size / PEOPLE_PER_BLOCK));
-}
-
-/**
- * The grid is sized by the town, which a resource cannot be, so this loops over the columns.
- * @param {World} world
- */
-function countIllNeighbours(world) {
-  const width = widthOf(world);
-  const illInBlock = new Uint32Array(width * width);
-  /** @type {(x: number, y: number) => number} */
-  const blockAt = (x, y) => Math.floor(y) * width + Math.floor(x);
-
-  world.view(read(Place), read(Health)).chunks(({ count }, { x, y }, { state }) => {
-    for (let row = 0; row < count; row++) {
-      if (state[row] === ILL) illInBlock[blockAt(x[row], y[row])]++;
-    }
-  });
-  world.view(read(Place), IllNeighbours).chunks(({ count }, { x, y }, { value }) => {
-    for (let row = 0; row < count; row++) value[row] = illInBlock[blockAt(x[row], y[row])];
-  });
+function widthOf(people) {
+  return Math.sqrt(people / PEOPLE_PER_BLOCK);
 }
 
 /**

@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 /** A mistake of the user's, which is shown without a stack. */
 export class UserError extends Error {}
 
-const DEFAULTS = { people: 100_000, days: 240, spread: 1.8, seed: 1 };
+const DEFAULTS = { people: 100_000, days: 240, spread: 1.8, seed: 3 };
 
 export const HELP = `Simulates an epidemic that starts with two cases. Chance decides whether it takes off.
 

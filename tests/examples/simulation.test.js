@@ -50,6 +50,29 @@ test('an illness that does not spread ends with its first cases', () => {
   assert.deepEqual([cases, stillIll], [2, 0]);
 });
 
+test('the illness reaches those nearby, also across the edge of the town', () => {
+  const width = 20;
+  // At this spread every meeting infects.
+  const world = startEpidemic({ people: 4000, days: 1, spread: 50, seed: 1 });
+  const town = Array.from(world.entities());
+  // The first cases are among these.
+  const ill = town.slice(0, 200);
+  for (const person of ill) world.patch(person, 'Health', { state: 'ill' });
+  world.step(1);
+
+  const sources = ill.map((person) => world.get(person, 'Place'));
+  const across = (gap) => gap - Math.round(gap / width) * width;
+  const nearTheIll = (shorten) =>
+    town.filter((person) => {
+      const { x, y } = world.get(person, 'Place');
+      const distanceTo = (source) => Math.hypot(shorten(source.x - x), shorten(source.y - y));
+      return sources.some((source) => distanceTo(source) <= Math.sqrt(1 / Math.PI));
+    });
+  const cases = town.filter((person) => world.get(person, 'Health').state !== 'well');
+  assert.deepEqual(cases, nearTheIll(across));
+  assert.ok(cases.length > nearTheIll((gap) => gap).length);
+});
+
 test('--help explains the options', async () => {
   const { status, stdout } = await simulate('--help');
   assert.equal(status, 0);
@@ -118,7 +141,9 @@ test('a checkpoint that cannot be used is refused, and left as it was', async ()
 });
 
 test('a sweep gives each seed the result that it has alone', async () => {
-  const { status, stdout } = await simulate('--people 2000 --days 120 --sweep 8 --workers 2');
+  const { status, stdout } = await simulate(
+    '--people 2000 --days 120 --seed 1 --sweep 8 --workers 2',
+  );
   assert.equal(status, 0);
   const alone = [1, 2, 3, 4, 5, 6, 7, 8].map((seed) =>
     runUnbroken({ seed, spread: 1.8, days: 120 }),

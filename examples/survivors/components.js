@@ -1,6 +1,6 @@
 // All the state of the game.
 import { component, t } from 'stoa-ecs';
-import { TILES, VOLLEY } from './rules.js';
+import { TILES } from './rules.js';
 
 const xy = { x: t.f32, y: t.f32 };
 const element = t.enum('plain', 'fire', 'ice');
@@ -12,8 +12,6 @@ export const Player = component('Player');
 export const Enemy = component('Enemy', { health: t.f32, speed: t.f32 });
 /** The ticks left of each ailment. As tags, they would keep enemies moving between tables. */
 export const Status = component('Status', { burning: t.i32, slowed: t.i32 });
-/** How an enemy's neighbours push it. */
-export const Crowding = component('Crowding', xy);
 export const Dead = component('Dead');
 
 export const Bullet = component('Bullet', {
@@ -24,8 +22,6 @@ export const Bullet = component('Bullet', {
   element,
 });
 export const Homing = component('Homing', { target: t.entity });
-/** The enemy that a bullet is about to hit, or NONE. */
-export const Contact = component('Contact', { enemy: t.entity });
 
 export const Gem = component('Gem', { life: t.i32(180) });
 /** A weapon that the player holds. */
@@ -43,11 +39,6 @@ export const Score = component('Score', {
 });
 /** How many gems lie about. */
 export const Ground = component('Ground', { gems: t.i32 });
-/** The enemies that this tick's homing bullets will chase. */
-export const Targets = component('Targets', {
-  count: t.i32,
-  enemies: t.array(t.entity, VOLLEY / 4),
-});
 
 /** 1 for a wall, by row and then by column. */
 export const Walls = component('Walls', { tiles: t.array(t.array(t.u8, TILES), TILES) });

@@ -1,4 +1,4 @@
-// A survivors game: one player against 20,000 enemies. It draws nothing, and can be rolled back.
+// A survivors game: one player against 20,000 enemies. It can be rolled back; page/ draws it.
 import { createWorld, having } from 'stoa-ecs';
 import { bulletKernels } from './bullets.js';
 import * as components from './components.js';

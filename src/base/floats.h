@@ -26,7 +26,8 @@ static STOA_INLINE stoa_floats stoa_rounded(stoa_floats numbers) {
 #ifdef __wasm_simd128__
     return (stoa_floats)wasm_f32x4_nearest((v128_t)numbers);
 #else
-    return (stoa_floats){rintf(numbers[0]), rintf(numbers[1]), rintf(numbers[2]), rintf(numbers[3])};
+    return (stoa_floats){rintf(numbers[0]), rintf(numbers[1]), rintf(numbers[2]),
+                         rintf(numbers[3])};
 #endif
 }
 
@@ -34,7 +35,8 @@ static STOA_INLINE stoa_floats stoa_floored(stoa_floats numbers) {
 #ifdef __wasm_simd128__
     return (stoa_floats)wasm_f32x4_floor((v128_t)numbers);
 #else
-    return (stoa_floats){floorf(numbers[0]), floorf(numbers[1]), floorf(numbers[2]), floorf(numbers[3])};
+    return (stoa_floats){floorf(numbers[0]), floorf(numbers[1]), floorf(numbers[2]),
+                         floorf(numbers[3])};
 #endif
 }
 

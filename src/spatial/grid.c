@@ -22,7 +22,8 @@ static STOA_COLD double cut(stoa_axis *axis, double least, double most, double s
     return count;
 }
 
-static STOA_COLD double cut_all(stoa_grid *grid, const stoa_box *bounds, double size, double slices) {
+static STOA_COLD double cut_all(stoa_grid *grid, const stoa_box *bounds, double size,
+                                double slices) {
     double cells = 1;
     for (uint32_t at = 0; at < STOA_AXES; at++) {
         grid->axes[at].step = cells < MAX_CELLS ? (uint32_t)cells : 0;
@@ -32,7 +33,8 @@ static STOA_COLD double cut_all(stoa_grid *grid, const stoa_box *bounds, double 
     return cells;
 }
 
-STOA_COLD bool stoa_grid_fit(stoa_grid *grid, const stoa_box *bounds, double radius, uint32_t members) {
+STOA_COLD bool stoa_grid_fit(stoa_grid *grid, const stoa_box *bounds, double radius,
+                             uint32_t members) {
     double size = radius;
     double cells;
     while ((cells = cut_all(grid, bounds, size, 1)) > stoa_grid_budget(members)) {
@@ -54,14 +56,16 @@ STOA_COLD void stoa_grid_quicken(stoa_grid *grid, const stoa_box *bounds) {
         const stoa_axis *axis = &grid->axes[at];
         double end = axis->period > 0 ? axis->period : axis->origin + 0x1p100;
         grid->is_quick &= bounds->least[at] >= axis->origin && bounds->most[at] <= end &&
-                          axis->count <= 1U << 16 && axis->scale > 0x1p-100 && axis->scale < 0x1p100;
+                          axis->count <= 1U << 16 && axis->scale > 0x1p-100 &&
+                          axis->scale < 0x1p100;
         grid->quick[0][at] = (float)axis->origin;
         grid->quick[1][at] = grid->is_quick ? (float)axis->scale : 0;
         grid->quick[2][at] = (float)(axis->count - 1);
     }
 }
 
-STOA_COLD void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radius, uint32_t members) {
+STOA_COLD void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radius,
+                              uint32_t members) {
     // Multiples of these fall most evenly: the first alone, and the other two together.
     static const double TURNS[] = {0.6180339887498949, 0.7548776662466927, 0.5698402909980532};
     grid->bucket_count = 1U << (31 - __builtin_clz(stoa_grid_budget(members)));
@@ -75,8 +79,8 @@ STOA_COLD void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radiu
     }
 }
 
-// Joins a run to the others. Its place is sought from the end.
-static STOA_APART void join_range(stoa_ranges *ranges, uint32_t first, uint32_t end) {
+// Its place is sought from the end.
+STOA_APART void stoa_ranges_join(stoa_ranges *ranges, uint32_t first, uint32_t end) {
     uint32_t count = ranges->count;
     if (first == end) {
         return;
@@ -110,7 +114,7 @@ static STOA_INLINE void add_range(stoa_ranges *ranges, uint32_t first, uint32_t 
         ranges->items[count].end = end;
         ranges->count = count + (first != end);
     } else {
-        join_range(ranges, first, end);
+        stoa_ranges_join(ranges, first, end);
     }
 }
 
@@ -152,7 +156,7 @@ void stoa_grid_cover(const stoa_grid *grid, const uint32_t *starts, const stoa_b
         return;
     }
     if (grid->mask != UINT32_MAX && (rows > STOA_MAX_RANGES || rows * x.count >= buckets)) {
-        join_range(ranges, 0, starts[buckets]);
+        stoa_ranges_join(ranges, 0, starts[buckets]);
         return;
     }
     // A row that crosses the end of its period is two runs.
@@ -165,7 +169,7 @@ void stoa_grid_cover(const stoa_grid *grid, const uint32_t *starts, const stoa_b
                 uint32_t first = (base + step_along(&axes[1], y, row)) & grid->mask;
                 uint32_t end = first + runs[run].count;
                 if (end > buckets) {
-                    join_range(ranges, 0, starts[end - buckets]);
+                    stoa_ranges_join(ranges, 0, starts[end - buckets]);
                     end = buckets;
                 }
                 add_range(ranges, starts[first], starts[end]);

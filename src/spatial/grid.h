@@ -61,12 +61,16 @@ void stoa_grid_wind(stoa_grid *grid, uint32_t dimensions, double radius, uint32_
 // Makes a fitted grid quick, if its bounds allow that.
 void stoa_grid_quicken(stoa_grid *grid, const stoa_box *bounds);
 
+// Joins a run of members to the others.
+void stoa_ranges_join(stoa_ranges *ranges, uint32_t first, uint32_t end);
+
 // Adds the members of every bucket that a box touches, and perhaps more. `starts` has the first
 // member of each bucket, and then the number of members.
 void stoa_grid_cover(const stoa_grid *grid, const uint32_t *starts, const stoa_box *box,
                      stoa_ranges *ranges);
 
-// The cells of a quick grid, or the nearest that there are. They too never fall as coordinates rise.
+// The cells of a quick grid, or the nearest that there are. They too never fall as coordinates
+// rise.
 static STOA_INLINE stoa_truths stoa_quick_cells(stoa_floats coordinates, stoa_floats origin,
                                                 stoa_floats scale, stoa_floats last) {
     stoa_floats cells = stoa_lesser(last, stoa_floored((coordinates - origin) * scale));

@@ -6,6 +6,10 @@
 #include "stoa/spatial.h"
 #include "world/world.h"
 
+// A member more periods than this from 0 is far: rounding may put it anywhere, so every search
+// tests it.
+#define STOA_NEAR_PERIODS 1024
+
 typedef struct stoa_origin {
     uint32_t row;
     uint32_t table; // an id
@@ -34,7 +38,8 @@ struct stoa_spatial {
     double cell_size;
     double row_gap; // along x: searches this close have few members between them
 
-    // These point into `memory`. Members whose positions are not finite follow the last bucket.
+    // These point into `memory`. After the last bucket come the members that are far, and then
+    // those whose positions are not finite.
     uint32_t *starts;
     stoa_entity *entities;
     stoa_origin *origins;
@@ -71,8 +76,8 @@ void stoa_spatial_free_members(stoa_context *context, stoa_spatial *index);
 // Checks that an index may be asked, and refreshes it.
 stoa_status stoa_spatial_prepare(stoa_world *world, stoa_spatial *index);
 
-// Widens a box of points by a radius, and by all that rounding can add to it, and covers that. The box
-// is left widened.
+// Widens a box of points by a radius, and by all that rounding can add to it, and covers that. The
+// box is left widened.
 void stoa_spatial_cover(const stoa_spatial *index, stoa_box *box, double radius, bool is_wide,
                         stoa_ranges *ranges);
 

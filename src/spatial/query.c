@@ -23,13 +23,16 @@ void stoa_spatial_cover(const stoa_spatial *index, stoa_box *box, double radius,
             margin += 0x1p-20 * index->grid.axes[axis].count / index->grid.axes[axis].scale;
         }
         if (period > 0) {
+            double furthest = fmax(-index->bounds.least[axis], index->bounds.most[axis]);
             margin += error * (period + fabs(box->least[axis]) + fabs(box->most[axis]) +
-                               fabs(index->bounds.least[axis]) + fabs(index->bounds.most[axis]));
+                               fmin(furthest, STOA_NEAR_PERIODS * period));
         }
         box->least[axis] = margin < INFINITY ? box->least[axis] - margin : -INFINITY;
         box->most[axis] = margin < INFINITY ? box->most[axis] + margin : INFINITY;
     }
     stoa_grid_cover(&index->grid, index->starts, box, ranges);
+    const uint32_t *far = index->starts + index->grid.bucket_count;
+    stoa_ranges_join(ranges, far[0], far[1]);
 }
 
 static STOA_INLINE double coordinate_of(const stoa_spatial *index, uint32_t axis, uint32_t member) {
@@ -58,8 +61,8 @@ static STOA_INLINE stoa_offset offset_of(const stoa_spatial *index, uint32_t mem
     return offset;
 }
 
-STOA_APART stoa_offset stoa_spatial_offset(const stoa_spatial *index, uint32_t member, const double *point,
-                                bool is_wide) {
+STOA_APART stoa_offset stoa_spatial_offset(const stoa_spatial *index, uint32_t member,
+                                           const double *point, bool is_wide) {
     return offset_of(index, member, point, is_wide);
 }
 
@@ -88,7 +91,7 @@ static bool cover_around(const stoa_spatial *index, const double *point, double 
 uint32_t stoa_spatial_find_nearest(const stoa_world *world, const stoa_spatial *index,
                                    const double *point, double radius, bool is_wide,
                                    stoa_entity self) {
-    uint32_t members = index->starts[index->grid.bucket_count];
+    uint32_t members = index->starts[index->grid.bucket_count + 1];
     double least = rounded(radius * radius, is_wide);
     uint32_t nearest = UINT32_MAX;
     stoa_ranges ranges;

@@ -6,11 +6,19 @@
 #include "spatial/index.h"
 #include "storage/rows.h"
 
+#include <float.h>
+
 enum {
     // Cells larger than the radius will do while a member shares its own with this few others.
     MAX_CELL_MATES = 6,
     // Testing this many in each row costs about as much as covering another box.
     ROW_GAP_MEMBERS = 4
+};
+
+// Marks in a key.
+enum {
+    IS_FAR = 1 << 29,
+    IS_LEFT_OUT = 1 << 30
 };
 
 static uint64_t signature_of(const stoa_spatial *index) {
@@ -119,15 +127,17 @@ static void find_bounds(const stoa_store *store, stoa_spatial *index) {
     }
 }
 
-// The top bit marks a member that is left out.
-static STOA_INLINE void add_cells(stoa_axis axis, const void *cells, uint32_t size, uint32_t count,
-                                  uint32_t mask, uint32_t *keys) {
+static void add_cells(stoa_axis axis, const stoa_column *column, uint32_t count, uint32_t mask,
+                      uint32_t *keys) {
+    double limit = axis.period > 0 ? STOA_NEAR_PERIODS * axis.period : DBL_MAX;
     for (uint32_t row = 0; row < count; row++) {
-        double number = number_at(cells, size, row);
+        double number = number_at(column->data, column->size, row);
         uint32_t cell = (uint32_t)stoa_cell_wrapped(&axis, stoa_cell_on(&axis, number));
-        uint32_t key = keys[row];
-        keys[row] =
-            ((key + cell * axis.step) & mask) | (key & ~mask) | (uint32_t)!isfinite(number) << 31;
+        uint32_t key = ((keys[row] + cell * axis.step) & mask) | (keys[row] & ~mask);
+        if (!(fabs(number) <= limit)) {
+            key |= isfinite(number) ? IS_FAR : IS_LEFT_OUT;
+        }
+        keys[row] = key;
     }
 }
 
@@ -145,7 +155,7 @@ static void find_quick_keys(const stoa_spatial *index, const stoa_table *table, 
             stoa_floats numbers = stoa_floats_at(coordinates + row);
             stoa_truths sums = ((stoa_truths)stoa_floats_at(keys + row) & kept) +
                                stoa_quick_cells(numbers, origin, scale, last) * step;
-            sums |= (numbers * 0 != 0) & INT32_MIN;
+            sums |= (numbers * 0 != 0) & IS_LEFT_OUT;
             memcpy(keys + row, &sums, sizeof sums);
         }
     }
@@ -158,9 +168,9 @@ static uint64_t count_members(stoa_spatial *index) {
     uint32_t *counts = index->starts + 2;
     uint32_t *keys = index->keys;
     uint32_t buckets = grid->bucket_count;
-    uint32_t mask = grid->mask & INT32_MAX;
+    uint32_t mask = grid->mask & (IS_FAR - 1);
     uint64_t pairs = 0;
-    memset(index->starts, 0, (buckets + 5) * sizeof *counts);
+    memset(index->starts, 0, (buckets + 6) * sizeof *counts);
     memset(keys, 0, index->count * sizeof *keys);
     for (uint32_t at = 0; at < index->view->tables.count; at++) {
         const stoa_table *table = index->view->tables.items[at];
@@ -169,10 +179,10 @@ static uint64_t count_members(stoa_spatial *index) {
         }
         for (uint32_t axis = 0; !grid->is_quick && axis < index->position.dimensions; axis++) {
             const stoa_column *column = column_of(index, table, axis);
-            add_cells(grid->axes[axis], column->data, column->size, table->count, mask, keys);
+            add_cells(grid->axes[axis], column, table->count, mask, keys);
         }
         for (const uint32_t *end = keys + table->count; keys != end; keys++) {
-            uint32_t key = *keys < buckets ? *keys : buckets;
+            uint32_t key = *keys < buckets ? *keys : buckets + (*keys >= IS_LEFT_OUT);
             *keys = key;
             pairs += counts[key]++;
         }
@@ -184,7 +194,8 @@ static void place_members(stoa_spatial *index) {
     uint32_t *next = index->starts + 1;
     // Running sums, four at a time. There is room for that.
     stoa_truths before = {0};
-    for (uint32_t *counts = next, *end = next + index->grid.bucket_count; counts <= end; counts += 4) {
+    for (uint32_t *counts = next, *end = next + index->grid.bucket_count + 1; counts <= end;
+         counts += 4) {
         stoa_truths sums = (stoa_truths)stoa_floats_at(counts);
         sums += (stoa_truths){0, sums[0], sums[1], sums[2]};
         sums += (stoa_truths){0, 0, sums[0], sums[1]} + before;

@@ -252,7 +252,8 @@ stoa_status stoa_kernel_interpret(stoa_world *world, stoa_kernel *kernel) {
     while (kernel->schedule.tasks.items[first_task].kind != STOA_TASK_END) {
         first_task++;
     }
-    interpreter self = {.kernel = kernel, .count = STOA_BLOCK_ROWS};
+    interpreter self = {
+        .kernel = kernel, .columns = kernel->plan.words.items, .count = STOA_BLOCK_ROWS};
     perform(&self, 0, first_task);
     while (interpret_entries(&self, first_task) && stoa_kernel_next(world, kernel)) {
     }

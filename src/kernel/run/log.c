@@ -10,7 +10,8 @@ enum {
     DIGITS = 1 << DIGIT_BITS
 };
 
-STOA_COLD stoa_status stoa_log_settle(stoa_context *context, stoa_log *log, uint32_t least_arguments) {
+STOA_COLD stoa_status stoa_log_settle(stoa_context *context, stoa_log *log,
+                                      uint32_t least_arguments) {
     uint32_t most = least_arguments;
     for (uint32_t at = 0; at < log->sites.count; at++) {
         uint32_t count = log->sites.items[at].argument_count;
@@ -44,8 +45,7 @@ static STOA_APART stoa_status submit(stoa_world *world, stoa_command *command) {
     return is_done ? STOA_OK : stoa_submit(world, command);
 }
 
-static void fill(const stoa_log *log, const stoa_site *site, uint32_t lane,
-                             uint8_t *record) {
+static void fill(const stoa_log *log, const stoa_site *site, uint32_t lane, uint8_t *record) {
     const uint8_t *template = log->templates.items + site->start;
     for (uint32_t at = 0; at != site->size; at += sizeof(uint64_t)) {
         memcpy(record + at, template + at, sizeof(uint64_t));

@@ -34,9 +34,11 @@ static STOA_INLINE double read_lane(const stoa_search *search, const stoa_search
 
 // The least of each of three vectors, in the first three lanes, and the last again.
 static STOA_INLINE stoa_floats least_by_axis(stoa_floats x, stoa_floats y, stoa_floats z) {
-    stoa_floats pairs = stoa_lesser((stoa_floats){x[0], x[1], y[0], y[1]}, (stoa_floats){x[2], x[3], y[2], y[3]});
+    stoa_floats pairs =
+        stoa_lesser((stoa_floats){x[0], x[1], y[0], y[1]}, (stoa_floats){x[2], x[3], y[2], y[3]});
     z = stoa_lesser(z, (stoa_floats){z[2], z[3], z[0], z[1]});
-    return stoa_lesser((stoa_floats){pairs[0], pairs[2], z[0], z[2]}, (stoa_floats){pairs[1], pairs[3], z[1], z[3]});
+    return stoa_lesser((stoa_floats){pairs[0], pairs[2], z[0], z[2]},
+                       (stoa_floats){pairs[1], pairs[3], z[1], z[3]});
 }
 
 // The usual case, in a few instructions: four lanes of a quick grid that are all in use and close
@@ -68,7 +70,8 @@ static STOA_INLINE bool cover_together(const stoa_spatial *index, stoa_search_st
     }
     uint32_t count = 0;
     for (int32_t layer = first[2]; layer <= last[2]; layer++) {
-        const uint32_t *starts = index->starts + first[0] + (uint32_t)first[1] * grid->axes[1].step +
+        const uint32_t *starts = index->starts + first[0] +
+                                 (uint32_t)first[1] * grid->axes[1].step +
                                  (uint32_t)layer * grid->axes[2].step;
         for (int32_t row = 0; row < spans[1]; row++, starts += grid->axes[1].step) {
             state->ranges.items[count].first = starts[0];
@@ -112,7 +115,7 @@ static STOA_APART void cover_lanes(const stoa_search *search, stoa_search_state 
 }
 
 static STOA_APART void put_lane(const stoa_search *search, uint8_t *entry, uint32_t lane,
-                     const stoa_offset *offset) {
+                                const stoa_offset *offset) {
     const double numbers[] = {offset->along[0], offset->along[1], offset->square, offset->along[2]};
     memset(entry + lane * sizeof(uint32_t), UINT8_MAX, sizeof(uint32_t));
     for (uint32_t at = 0; at <= search->index->position.dimensions; at++) {
@@ -127,7 +130,7 @@ static STOA_APART void put_lane(const stoa_search *search, uint8_t *entry, uint3
 }
 
 static STOA_COLD uint32_t find_nearest(const stoa_world *world, const stoa_search *search,
-                             stoa_search_state *state) {
+                                       stoa_search_state *state) {
     uint8_t *handles = state->entries + stoa_found_offset(search, STOA_FOUND_ENTITIES);
     memset(state->entries, 0, STOA_FOUND_NUMBERS);
     for (uint32_t lanes = state->lanes; lanes != 0; lanes &= lanes - 1) {
@@ -181,11 +184,12 @@ typedef struct axis_lanes {
 static STOA_INLINE axis_lanes lanes_along(const stoa_spatial *index, const stoa_search_state *state,
                                           uint32_t axis, bool wraps) {
     float period = wraps ? (float)index->grid.axes[axis].period : 0;
-    return (axis_lanes){index->coordinates[axis], stoa_floats_at(state->arguments[axis]), stoa_floats_of(period),
-                        stoa_floats_of(period > 0 ? 1 / period : 0)};
+    return (axis_lanes){index->coordinates[axis], stoa_floats_at(state->arguments[axis]),
+                        stoa_floats_of(period), stoa_floats_of(period > 0 ? 1 / period : 0)};
 }
 
-static STOA_INLINE stoa_floats offsets_of(const axis_lanes *axis, stoa_floats to, stoa_floats from, bool wraps) {
+static STOA_INLINE stoa_floats offsets_of(const axis_lanes *axis, stoa_floats to, stoa_floats from,
+                                          bool wraps) {
     stoa_floats along = to - from;
     return wraps ? along - stoa_rounded(along * axis->inverse) * axis->period : along;
 }
@@ -215,15 +219,16 @@ static STOA_INLINE uint32_t sift(const axis_lanes *axes, stoa_floats limit, uint
 
 static STOA_INLINE uint32_t test_narrow(const stoa_spatial *index, stoa_search_state *state,
                                         bool has_z, bool wraps) {
-    const axis_lanes axes[] = {lanes_along(index, state, 0, wraps), lanes_along(index, state, 1, wraps),
+    const axis_lanes axes[] = {lanes_along(index, state, 0, wraps),
+                               lanes_along(index, state, 1, wraps),
                                lanes_along(index, state, has_z ? 2 : 0, wraps)};
     stoa_floats radius = stoa_floats_at(state->arguments[STOA_SEARCH_RADIUS]);
     int32_t bits = (int32_t)state->lanes;
     stoa_truths is_idle = ((stoa_truths){bits, bits, bits, bits} & (stoa_truths){1, 2, 4, 8}) == 0;
     // A mask that is true is a NaN, which no distance is within.
     stoa_floats limit = (stoa_floats)((stoa_truths)(radius * radius) | is_idle);
-    stoa_truths self = {(int32_t)self_of(state, 0), (int32_t)self_of(state, 1), (int32_t)self_of(state, 2),
-                  (int32_t)self_of(state, 3)};
+    stoa_truths self = {(int32_t)self_of(state, 0), (int32_t)self_of(state, 1),
+                        (int32_t)self_of(state, 2), (int32_t)self_of(state, 3)};
     const stoa_entity *entities = index->entities;
     uint8_t *entry = state->entries;
     uint32_t room = STOA_BATCH_ENTRIES;
@@ -242,17 +247,21 @@ static STOA_INLINE uint32_t test_narrow(const stoa_spatial *index, stoa_search_s
         room -= (uint32_t)__builtin_popcount(met);
         for (; met != 0; met &= met - 1) {
             uint32_t member = first + (uint32_t)__builtin_ctz(met);
-            stoa_floats dx = offsets_of(&axes[0], stoa_floats_of(axes[0].coordinates[member]), axes[0].point, wraps);
-            stoa_floats dy = offsets_of(&axes[1], stoa_floats_of(axes[1].coordinates[member]), axes[1].point, wraps);
+            stoa_floats dx = offsets_of(&axes[0], stoa_floats_of(axes[0].coordinates[member]),
+                                        axes[0].point, wraps);
+            stoa_floats dy = offsets_of(&axes[1], stoa_floats_of(axes[1].coordinates[member]),
+                                        axes[1].point, wraps);
             stoa_floats square = dx * dx + dy * dy;
             stoa_floats *numbers = (stoa_floats *)(void *)(entry + STOA_FOUND_NUMBERS);
             if (has_z) {
-                stoa_floats dz = offsets_of(&axes[2], stoa_floats_of(axes[2].coordinates[member]), axes[2].point, wraps);
+                stoa_floats dz = offsets_of(&axes[2], stoa_floats_of(axes[2].coordinates[member]),
+                                            axes[2].point, wraps);
                 square += dz * dz;
                 numbers[STOA_FOUND_DZ] = dz;
             }
             int32_t other = (int32_t)entities[member];
-            *(stoa_truths *)(void *)entry = (square <= limit) & ~(self == (stoa_truths){other, other, other, other});
+            *(stoa_truths *)(void *)entry =
+                (square <= limit) & ~(self == (stoa_truths){other, other, other, other});
             memcpy(entry + STOA_FOUND_MEMBER, &member, sizeof member);
             numbers[STOA_FOUND_DX] = dx;
             numbers[STOA_FOUND_DX + 1] = dy;
@@ -274,7 +283,8 @@ static bool may_wrap(const stoa_spatial *index, const stoa_search_state *state) 
         stoa_floats ahead = stoa_floats_of((float)index->bounds.most[axis]) - point;
         stoa_floats behind = point - stoa_floats_of((float)index->bounds.least[axis]);
         stoa_floats limit = period * 0.9999F - reach;
-        lanes |= period > 0 ? stoa_lanes_in((ahead > limit) | (behind > limit) | (reach > limit)) : 0;
+        lanes |=
+            period > 0 ? stoa_lanes_in((ahead > limit) | (behind > limit) | (reach > limit)) : 0;
     }
     return (lanes & state->lanes) != 0;
 }
@@ -297,7 +307,8 @@ uint32_t stoa_search_batch(const stoa_world *world, const stoa_search *search,
         state->range = 0;
         state->ranges.count = 0;
         state->wraps = !search->is_wide && index->is_periodic && may_wrap(index, state);
-        if (search->is_wide || state->wraps || !index->grid.is_quick || !cover_together(index, state)) {
+        if (search->is_wide || state->wraps || !index->grid.is_quick ||
+            !cover_together(index, state)) {
             cover_lanes(search, state);
         }
     }

@@ -15,7 +15,8 @@ static double held_in(const stoa_site *site, const uint8_t *cell) {
     return site->is_bool ? held.bits != 0 : stoa_number_widen(held, site->layout.type);
 }
 
-static STOA_COLD stoa_number combine(const stoa_site *site, const uint8_t *cell, stoa_number operand) {
+static STOA_COLD stoa_number combine(const stoa_site *site, const uint8_t *cell,
+                                     stoa_number operand) {
     stoa_number operands[STOA_MAX_OPERANDS] = {stoa_number_of(site->type, held_in(site, cell)),
                                                operand};
     double result;

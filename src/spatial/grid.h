@@ -93,7 +93,7 @@ static STOA_INLINE int64_t stoa_cell_on(const stoa_axis *axis, double coordinate
 
 // Brings a cell of a periodic axis into the first period.
 static STOA_INLINE int64_t stoa_cell_wrapped(const stoa_axis *axis, int64_t cell) {
-    if ((uint64_t)cell < axis->count || axis->period == 0) {
+    if ((uint64_t)cell < axis->count || axis->count == 0 || axis->period == 0) {
         return cell;
     }
     cell %= axis->count;

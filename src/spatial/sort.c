@@ -97,7 +97,7 @@ static void widen_bounds(const stoa_column *column, uint32_t count, double *leas
     for (; column->size == sizeof(float) && row + 4 <= count; row += 4) {
         stoa_floats numbers = stoa_floats_at(column->data + row * sizeof(float));
         // An infinity becomes NaN, which is never the lesser.
-        numbers += numbers - numbers;
+        numbers += numbers * 0;
         lows = stoa_lesser(lows, numbers);
         highs = stoa_lesser(highs, -numbers);
     }

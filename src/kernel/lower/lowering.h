@@ -342,7 +342,7 @@ stoa_operand stoa_for_each_option(stoa_lowering *self, stoa_operand operand, sto
 
 // loops.c and carried.c
 
-void stoa_lower_loop(stoa_lowering *self, stoa_syntax node);
+void stoa_lower_loop(stoa_lowering *self, stoa_syntax statement);
 // A loop of one turn, which gives the neighbour that it meets.
 stoa_operand stoa_lower_nearest(stoa_lowering *self, stoa_operand neighbours);
 // Notes that a loop gives a slot a value, and converts that to the type that the slot has there.
@@ -354,7 +354,7 @@ stoa_operand stoa_put_together(stoa_lowering *self, uint32_t note, uint32_t *pos
 
 // statements.c, expressions.c and assignments.c
 
-void stoa_execute(stoa_lowering *self, stoa_syntax node);
+void stoa_execute(stoa_lowering *self, stoa_syntax statement);
 stoa_operand stoa_lower_expression(stoa_lowering *self, stoa_syntax node, bool is_wanted);
 #define stoa_value_of(self, node) stoa_lower_expression(self, node, true)
 stoa_operand stoa_operate(stoa_lowering *self, stoa_operator operation, stoa_operand left,
@@ -363,7 +363,7 @@ stoa_operand stoa_operate(stoa_lowering *self, stoa_operator operation, stoa_ope
 stoa_operand stoa_logical_test(stoa_lowering *self, stoa_operator operation, stoa_operand *left);
 // Pushes the values of a list, in which arrays may be spread.
 void stoa_push_list(stoa_lowering *self, stoa_syntax first);
-stoa_operand stoa_lower_assignment(stoa_lowering *self, stoa_syntax node, bool is_wanted);
+stoa_operand stoa_lower_assignment(stoa_lowering *self, stoa_syntax syntax, bool is_wanted);
 void stoa_bind(stoa_lowering *self, stoa_syntax pattern, stoa_operand value, bool declares);
 
 // members.c and copies.c
@@ -485,7 +485,7 @@ typedef struct stoa_call {
     bool was_spread; // from arrays, which may have been empty
 } stoa_call;
 
-stoa_operand stoa_lower_call(stoa_lowering *self, stoa_syntax node);
+stoa_operand stoa_lower_call(stoa_lowering *self, stoa_syntax syntax);
 stoa_operand stoa_call_function(stoa_lowering *self, const stoa_call *call);
 stoa_operand stoa_call_built_in(stoa_lowering *self, const stoa_call *call);
 // Undefined past the last.

@@ -63,7 +63,7 @@ static stoa_status record(stoa_world *world, stoa_log *log, uint32_t position, u
     const stoa_site *site = &log->sites.items[position];
     uint32_t count = (uint32_t)__builtin_popcount(lanes);
     if (site->kind == STOA_SITE_IMMEDIATE) {
-        stoa_command despawn;
+        stoa_command despawn = {0};
         fill(log, site, 0, (uint8_t *)&despawn);
         return submit(world, &despawn);
     }

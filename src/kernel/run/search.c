@@ -86,7 +86,7 @@ static STOA_INLINE bool cover_together(const stoa_spatial *index, stoa_search_st
 // Lanes that lie close together share one box.
 static STOA_APART void cover_lanes(const stoa_search *search, stoa_search_state *state) {
     const stoa_spatial *index = search->index;
-    stoa_box box;
+    stoa_box box = {0};
     double widest = -1;
     for (uint32_t lanes = state->lanes; lanes != 0; lanes &= lanes - 1) {
         uint32_t lane = (uint32_t)__builtin_ctz(lanes);
@@ -214,7 +214,7 @@ static STOA_INLINE uint32_t sift(const axis_lanes *axes, stoa_floats limit, uint
         }
         met |= stoa_lanes_in(mask) << at;
     }
-    return met & UINT32_MAX >> (SIFTED_AT_ONCE - count);
+    return met & (uint32_t)((1ULL << count) - 1);
 }
 
 static STOA_INLINE uint32_t test_narrow(const stoa_spatial *index, stoa_search_state *state,

@@ -10,7 +10,7 @@
 
 static double held_in(const stoa_site *site, const uint8_t *cell) {
     stoa_number held = stoa_number_at(cell, site->layout.size);
-    uint32_t sign = site->layout.is_signed ? 1U << (8 * site->layout.size - 1) : 0;
+    uint32_t sign = site->layout.is_signed ? 1U << 8 * site->layout.size >> 1 : 0;
     held.integer = (held.integer ^ sign) - sign;
     return site->is_bool ? held.bits != 0 : stoa_number_widen(held, site->layout.type);
 }

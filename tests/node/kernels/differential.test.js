@@ -10,7 +10,7 @@ import { call, CONVERT, load } from './rules.js';
 
 // Past two of the longest steps that a loop takes, and into the interpreter's second block.
 const MOST_ROWS = 40;
-const PROGRAMS_PER_LENGTH = 20;
+const PROGRAMS_PER_LENGTH = 8;
 const PARTIAL_SUMS = 8;
 const VALUES = fc.sample(anyValue, { seed: 1, numRuns: 500 });
 

@@ -61,6 +61,10 @@ STOA_COLD void stoa_grid_quicken(stoa_grid *grid, const stoa_box *bounds) {
         grid->quick[0][at] = (float)axis->origin;
         grid->quick[1][at] = grid->is_quick ? (float)axis->scale : 0;
         grid->quick[2][at] = (float)(axis->count - 1);
+        // The margins are wider than rounding can move an offset that goes the other way round.
+        bool is_periodic = grid->is_quick && axis->period > 0;
+        grid->quick[3][at] = is_periodic ? (float)(axis->period * 0x1p-16) : -0x1p100F;
+        grid->quick[4][at] = is_periodic ? (float)(axis->period * (1 - 0x1p-16)) : 0x1p100F;
     }
 }
 
@@ -116,6 +120,26 @@ static STOA_INLINE void add_range(stoa_ranges *ranges, uint32_t first, uint32_t 
     } else {
         stoa_ranges_join(ranges, first, end);
     }
+}
+
+bool stoa_grid_cover_quickly(const stoa_grid *grid, const uint32_t *starts, stoa_floats least,
+                             stoa_floats most, stoa_ranges *ranges) {
+    if (!stoa_grid_encloses(grid, least, most)) {
+        return false;
+    }
+    stoa_floats origin = stoa_floats_at(grid->quick[0]);
+    stoa_floats scale = stoa_floats_at(grid->quick[1]);
+    stoa_floats limit = stoa_floats_at(grid->quick[2]);
+    stoa_truths first = stoa_quick_cells(least, origin, scale, limit);
+    stoa_truths last = stoa_quick_cells(most, origin, scale, limit);
+    for (int32_t layer = first[2]; layer <= last[2]; layer++) {
+        for (int32_t row = first[1]; row <= last[1]; row++) {
+            const uint32_t *cells =
+                starts + (uint32_t)row * grid->axes[1].step + (uint32_t)layer * grid->axes[2].step;
+            add_range(ranges, cells[first[0]], cells[last[0] + 1]);
+        }
+    }
+    return true;
 }
 
 // Some cells of an axis, from `first` on. Past its last they go on at 0.

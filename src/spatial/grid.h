@@ -29,9 +29,10 @@ typedef struct stoa_grid {
     uint32_t bucket_count;
     uint32_t mask; // of a bucket's number; all ones unless rows are wound
     // Whether cells are worked out in f32, which needs f32 positions that all lie within the grid.
-    // By axis, these are the origins, the scales and the last cells.
+    // By axis, these are the origins, the scales, the last cells, and the least and the most that a
+    // box can reach without touching another period.
     bool is_quick;
-    float quick[3][4];
+    float quick[5][4];
 } stoa_grid;
 
 typedef struct stoa_box {
@@ -69,6 +70,10 @@ void stoa_ranges_join(stoa_ranges *ranges, uint32_t first, uint32_t end);
 void stoa_grid_cover(const stoa_grid *grid, const uint32_t *starts, const stoa_box *box,
                      stoa_ranges *ranges);
 
+// The same for a quick grid. False, with nothing added, unless it encloses the box.
+bool stoa_grid_cover_quickly(const stoa_grid *grid, const uint32_t *starts, stoa_floats least,
+                             stoa_floats most, stoa_ranges *ranges);
+
 // The cells of a quick grid, or the nearest that there are. They too never fall as coordinates
 // rise.
 static STOA_INLINE stoa_truths stoa_quick_cells(stoa_floats coordinates, stoa_floats origin,
@@ -76,6 +81,14 @@ static STOA_INLINE stoa_truths stoa_quick_cells(stoa_floats coordinates, stoa_fl
     stoa_floats cells = stoa_lesser(last, stoa_floored((coordinates - origin) * scale));
     // This sum has the integer in its low bits.
     return (stoa_truths)(0x1p23F - stoa_lesser(stoa_floats_of(0), -cells)) & 0x7FFFFF;
+}
+
+// Whether a box, given by axis, is sound and within the first period of a quick grid.
+static STOA_INLINE bool stoa_grid_encloses(const stoa_grid *grid, stoa_floats least,
+                                           stoa_floats most) {
+    stoa_truths is_inside = (least > stoa_floats_at(grid->quick[3])) & (least <= most) &
+                            (most < stoa_floats_at(grid->quick[4]));
+    return (~stoa_lanes_in(is_inside) & ((1U << STOA_AXES) - 1)) == 0;
 }
 
 // The cell of a coordinate, before any period. It never falls as the coordinate rises.

@@ -77,7 +77,7 @@ void stoa_spatial_free_members(stoa_context *context, stoa_spatial *index);
 stoa_status stoa_spatial_prepare(stoa_world *world, stoa_spatial *index);
 
 // Widens a box of points by a radius, and by all that rounding can add to it, and covers that. The
-// box is left widened.
+// box may be left widened.
 void stoa_spatial_cover(const stoa_spatial *index, stoa_box *box, double radius, bool is_wide,
                         stoa_ranges *ranges);
 

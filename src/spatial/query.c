@@ -16,6 +16,15 @@ void stoa_spatial_cover(const stoa_spatial *index, stoa_box *box, double radius,
     // A square may also vanish, or overflow.
     double reach = radius + radius * error + (is_wide ? 0x1p-500 : 0x1p-60);
     reach = radius < (is_wide ? 0x1p500 : 0x1p60) ? reach : INFINITY;
+    // Rounding keeps order, so an f32 inside the box is inside these too.
+    stoa_floats least = {(float)(box->least[0] - reach), (float)(box->least[1] - reach),
+                         (float)(box->least[2] - reach)};
+    stoa_floats most = {(float)(box->most[0] + reach), (float)(box->most[1] + reach),
+                        (float)(box->most[2] + reach)};
+    if (index->grid.is_quick &&
+        stoa_grid_cover_quickly(&index->grid, index->starts, least, most, ranges)) {
+        return;
+    }
     for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
         double period = index->grid.axes[axis].period;
         double margin = reach;
@@ -72,6 +81,11 @@ static bool is_alive(const stoa_world *world, stoa_entity entity) {
            !(world->store.records.items[stoa_slot_of(entity)].flags & STOA_ENTITY_DYING);
 }
 
+// fmin() is a call in WebAssembly.
+static STOA_INLINE double lesser(double left, double right) {
+    return right < left ? right : left;
+}
+
 // False if the point is not finite.
 static bool cover_around(const stoa_spatial *index, const double *point, double radius,
                          bool is_wide, stoa_ranges *ranges) {
@@ -97,7 +111,7 @@ uint32_t stoa_spatial_find_nearest(const stoa_world *world, const stoa_spatial *
     stoa_ranges ranges;
     // Half a cell, and then further by steps: the best so far may be a distant one that only shares
     // a bucket.
-    double reach = fmin(radius, index->cell_size / 2);
+    double reach = lesser(radius, index->cell_size / 2);
     while (radius >= 0 && cover_around(index, point, reach, is_wide, &ranges)) {
         uint32_t seen = 0;
         for (uint32_t at = 0; at < ranges.count; at++) {
@@ -117,11 +131,11 @@ uint32_t stoa_spatial_find_nearest(const stoa_world *world, const stoa_spatial *
                 }
             }
         }
-        double needed = fmin(radius, sqrt(least));
+        double needed = lesser(radius, sqrt(least));
         if (needed <= reach || seen == members) {
             break;
         }
-        reach = fmin(needed, 3 * reach + 0x1p-1000);
+        reach = lesser(needed, 3 * reach + 0x1p-1000);
     }
     return nearest;
 }

@@ -65,7 +65,8 @@ static STOA_INLINE bool cover_together(const stoa_spatial *index, stoa_search_st
     stoa_truths is_near = spread <= (stoa_floats){2 * (float)index->row_gap, gap, gap, gap};
     stoa_truths spans = last - first + 1;
     if ((state->lanes & stoa_lanes_in(is_sound & is_near)) != (1U << STOA_SEARCH_LANES) - 1 ||
-        (uint64_t)spans[1] * (uint64_t)spans[2] > STOA_MAX_RANGES) {
+        (uint64_t)spans[1] * (uint64_t)spans[2] > STOA_MAX_RANGES ||
+        !stoa_grid_encloses(grid, least, most)) {
         return false;
     }
     uint32_t count = 0;
@@ -273,22 +274,6 @@ static STOA_INLINE uint32_t test_narrow(const stoa_spatial *index, stoa_search_s
     return STOA_BATCH_ENTRIES - room;
 }
 
-// Whether some lane may meet a member the other way round. If none can, that sum changes no bit.
-static bool may_wrap(const stoa_spatial *index, const stoa_search_state *state) {
-    stoa_floats reach = stoa_floats_at(state->arguments[STOA_SEARCH_RADIUS]) * 1.001F;
-    uint32_t lanes = 0;
-    for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
-        float period = (float)index->grid.axes[axis].period;
-        stoa_floats point = stoa_floats_at(state->arguments[axis]);
-        stoa_floats ahead = stoa_floats_of((float)index->bounds.most[axis]) - point;
-        stoa_floats behind = point - stoa_floats_of((float)index->bounds.least[axis]);
-        stoa_floats limit = period * 0.9999F - reach;
-        lanes |=
-            period > 0 ? stoa_lanes_in((ahead > limit) | (behind > limit) | (reach > limit)) : 0;
-    }
-    return (lanes & state->lanes) != 0;
-}
-
 uint32_t stoa_search_batch(const stoa_world *world, const stoa_search *search,
                            stoa_search_state *state, const uint8_t *staging, uint32_t lanes) {
     const stoa_spatial *index = search->index;
@@ -306,9 +291,9 @@ uint32_t stoa_search_batch(const stoa_world *world, const stoa_search *search,
         }
         state->range = 0;
         state->ranges.count = 0;
-        state->wraps = !search->is_wide && index->is_periodic && may_wrap(index, state);
-        if (search->is_wide || state->wraps || !index->grid.is_quick ||
-            !cover_together(index, state)) {
+        state->wraps = false;
+        if (search->is_wide || !index->grid.is_quick || !cover_together(index, state)) {
+            state->wraps = index->is_periodic;
             cover_lanes(search, state);
         }
     }

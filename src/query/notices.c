@@ -3,7 +3,11 @@
 
 #include "base/hash.h"
 #include "query/cells.h"
+#include "schema/heap.h"
 #include "schema/value.h"
+#include "storage/hierarchy.h"
+#include "storage/keys.h"
+#include "storage/slots.h"
 
 // A restore or a despawn may pass the cap for its notices. Once they are delivered, the queue keeps
 // at most one part in this many of the cap, so that it does not take the entities' room.
@@ -108,7 +112,14 @@ static void post_one(stoa_store *store, stoa_notices *notices,
                            cell + 1, cell->held);
         size += cell->size;
     }
-    *(stoa_notice *)(void *)start = (stoa_notice){entity, view, subscription->id, event, size};
+    stoa_notice *notice = (void *)start;
+    *notice = (stoa_notice){entity, view, subscription->id, event, size, 0, STOA_NONE};
+    if (event != STOA_ON_ENTER) {
+        uint32_t parent = stoa_link_of(store, stoa_slot_of(entity)).parent;
+        notice->parent = parent != 0 ? stoa_handle_of(store, parent) : STOA_NONE;
+        notice->key = stoa_key_of_slot(store, stoa_slot_of(entity));
+        stoa_heap_retain(store->schema, notice->key);
+    }
     notices->queue.count += size;
 }
 
@@ -149,6 +160,7 @@ static void discard_next(stoa_store *store, stoa_notices *notices) {
                             cell + 1, cell->held);
         place += cell->size;
     }
+    stoa_heap_release(store->schema, notice->key);
     notices->next += notice->size;
     notices->next_is_out = false;
 }

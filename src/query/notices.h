@@ -60,4 +60,12 @@ void stoa_notices_post(stoa_store *store, stoa_notices *notices, stoa_entity ent
 
 const stoa_notice *stoa_notices_take(stoa_store *store, stoa_notices *notices);
 
+// The notice that the host is delivering, if it is about this entity.
+static inline const stoa_notice *stoa_notices_current(const stoa_notices *notices,
+                                                      stoa_entity entity) {
+    const stoa_notice *notice =
+        notices->next_is_out ? (const void *)(notices->queue.items + notices->next) : NULL;
+    return notice && notice->entity == entity ? notice : NULL;
+}
+
 #endif

@@ -82,20 +82,27 @@ static void despawn_tree(stoa_world *world, uint32_t root, bool notify) {
     }
 }
 
-// Empties a table whose entities have no children, just as despawning them in turn would.
-static void despawn_table(stoa_world *world, stoa_table *table, uint32_t reason) {
-    stoa_store *store = &world->store;
+static void announce_table(stoa_world *world, const stoa_table *table, uint32_t reason) {
+    for (uint32_t row = 0; row < table->count && stoa_notices_concern(&world->notices, table, NULL);
+         row++) {
+        stoa_notices_post(&world->store, &world->notices, stoa_table_entities(table)[row], table,
+                          row, NULL, reason);
+    }
+}
+
+static void empty_table(stoa_store *store, stoa_table *table) {
     const stoa_entity *entities = stoa_table_entities(table);
     uint32_t count = table->count;
-    if (count == 0) {
-        return;
+    if (count > 0) {
+        stoa_rows_move_all(store, table, NULL);
+        release(store, entities, sizeof *entities, count);
     }
-    for (uint32_t row = 0; stoa_notices_concern(&world->notices, table, NULL) && row < count;
-         row++) {
-        stoa_notices_post(store, &world->notices, entities[row], table, row, NULL, reason);
-    }
-    stoa_rows_move_all(store, table, NULL);
-    release(store, entities, sizeof *entities, count);
+}
+
+// Empties a table whose entities have no children, just as despawning them in turn would.
+static void despawn_table(stoa_world *world, stoa_table *table) {
+    announce_table(world, table, STOA_ON_DESPAWN);
+    empty_table(&world->store, table);
 }
 
 // How many of some handles, from the first on, have no children.
@@ -124,7 +131,7 @@ stoa_status stoa_despawn_commands(stoa_world *world, stoa_command *first, uint32
     } else if (offered > 1 && stoa_rows_are_all(table, first, stride, offered) &&
                count_childless(store, first, stride, table->count) == table->count) {
         *count = table->count;
-        despawn_table(world, table, STOA_ON_DESPAWN);
+        despawn_table(world, table);
     } else {
         uint32_t most = offered < table->count ? offered : table->count;
         most = count_childless(store, first, stride,
@@ -182,7 +189,7 @@ stoa_status stoa_view_despawn(stoa_world *world, const stoa_view *view) {
     } else {
         STOA_TRY(reserve_for_tables(world, view->tables.items, view->tables.count));
         for (uint32_t at = 0; at < view->tables.count; at++) {
-            despawn_table(world, view->tables.items[at], STOA_ON_DESPAWN);
+            despawn_table(world, view->tables.items[at]);
         }
     }
     stoa_world_audit(world);
@@ -197,10 +204,14 @@ stoa_status stoa_clear(stoa_world *world) {
     stoa_view *all;
     STOA_TRY(stoa_view_of(world, NULL, 0, &all));
     STOA_TRY(reserve_for_tables(world, all->tables.items, all->tables.count));
+    // While every entity still has its parent.
+    for (uint32_t at = 0; at < all->tables.count; at++) {
+        announce_table(world, all->tables.items[at], STOA_ON_CLEAR);
+    }
     store->links.count = 0;
     store->child_count = 0;
     for (uint32_t at = 0; at < all->tables.count; at++) {
-        despawn_table(world, all->tables.items[at], STOA_ON_CLEAR);
+        empty_table(store, all->tables.items[at]);
     }
     stoa_slots_sort_free(store);
     stoa_world_audit(world);

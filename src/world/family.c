@@ -37,6 +37,10 @@ static stoa_link link_of(const stoa_store *store, stoa_entity entity) {
 }
 
 stoa_entity stoa_parent_of(const stoa_world *world, stoa_entity entity) {
+    const stoa_notice *notice = stoa_notices_current(&world->notices, entity);
+    if (notice && !stoa_record_of(&world->store, entity)) {
+        return notice->parent;
+    }
     uint32_t parent = link_of(&world->store, entity).parent;
     return parent != 0 ? stoa_handle_of(&world->store, parent) : STOA_NONE;
 }

@@ -91,7 +91,11 @@ stoa_status stoa_components_of(stoa_world *world, stoa_entity entity, stoa_list 
 
 stoa_ref stoa_key_of(const stoa_world *world, stoa_entity entity) {
     const stoa_store *store = &world->store;
-    return stoa_record_of(store, entity) ? stoa_key_of_slot(store, stoa_slot_of(entity)) : 0;
+    if (stoa_record_of(store, entity)) {
+        return stoa_key_of_slot(store, stoa_slot_of(entity));
+    }
+    const stoa_notice *notice = stoa_notices_current(&world->notices, entity);
+    return notice ? notice->key : 0;
 }
 
 stoa_entity stoa_entity_of(const stoa_world *world, const char *key, uint32_t size) {

@@ -17,17 +17,34 @@ export function register(state: WorldState, components: readonly unknown[]): voi
   }
 }
 
+/** Listeners may spawn again whatever exits, so `dispose` follows them only this far. */
+const MOST_ROUNDS = 64;
+const MOST_GROWTH = 16;
+const SMALL_WORLD = 4096;
+
+/** Clears the world until its listeners spawn no more, and returns what they threw. */
+function clearForGood({ core, subscriptions }: WorldState): unknown[] {
+  let failures: unknown[] = [];
+  let exitsLeft = MOST_GROWTH * (core.exports.size() + SMALL_WORLD);
+  core.checked.clear();
+  for (let round = 1; ; round++) {
+    failures = failures.concat(subscriptions.deliver(true) ?? []);
+    if (core.disposed || core.exports.size() === 0) return failures;
+    exitsLeft -= core.exports.size();
+    if (round === MOST_ROUNDS || exitsLeft < 0 || core.exports.clear() !== 0) {
+      console.warn('Stoa: exit listeners kept spawning during dispose, so the last get no exit.');
+      return failures;
+    }
+  }
+}
+
 /** See `World.dispose`. */
 export function dispose(state: WorldState, views: Views): void {
   const { core, subscriptions } = state;
   if (core.disposed) return;
   state.begin();
   core.checked.check_between_steps(core.scratch.name('dispose'));
-  let failures: unknown[] | undefined;
-  if (subscriptions.active) {
-    core.checked.clear();
-    failures = subscriptions.deliver(true);
-  }
+  const failures = subscriptions.active ? clearForGood(state) : [];
   releaseWorldId(state.id, state);
   subscriptions.clear();
   state.objects.clear();
@@ -35,7 +52,7 @@ export function dispose(state: WorldState, views: Views): void {
   views.forget();
   for (const link of state.links) link.cut();
   core.dispose();
-  if (failures !== undefined) {
+  if (failures.length > 0) {
     throw new AggregateError(failures, 'The world is disposed, but some exit subscriptions threw.');
   }
 }

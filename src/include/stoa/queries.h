@@ -105,10 +105,14 @@ typedef struct stoa_notice {
     uint32_t subscription;
     uint32_t event;
     uint32_t size;
+    // Of an exit: what the entity had then, or 0.
+    stoa_ref key;
+    stoa_entity parent;
 } stoa_notice;
 
 // Takes the oldest undelivered notice, valid until the world next changes; NULL if there is none.
-// Notices pile up until they are taken.
+// Notices pile up until they are taken. From an exit until the next call, stoa_key_of() and
+// stoa_parent_of() still answer for its entity.
 const stoa_notice *stoa_next_notice(stoa_world *world);
 
 // Remembers a view's entities and values, to tell what differs later.

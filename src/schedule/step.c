@@ -13,12 +13,15 @@
 static stoa_status open_step(stoa_schedule *schedule, double dt) {
     stoa_context *context = schedule->store->context;
     if (!(dt >= 0 && dt <= DBL_MAX)) {
-        return STOA_FAIL(context, STOA_ERROR_SHAPE, "dt must be a finite number, zero or more.");
+        return STOA_FAIL(
+            context, STOA_ERROR_SHAPE,
+            "dt must be a finite number, zero or more. A first animation frame can "
+            "give less, so pass Math.max(dt, 0), and 0 while there is no earlier frame.");
     }
     stoa_step_state *step = &schedule->step;
     STOA_TRY(stoa_schedule_sort(schedule));
     step->pass.count = 0;
-    STOA_TRY(STOA_RESERVE(context, step->pass, schedule->systems.count));
+    STOA_TRY(STOA_RESERVE_WAIVED(context, step->pass, schedule->systems.count));
     *step = (stoa_step_state){.active = true, .dt = dt, .fixed_dt = dt, .pass = step->pass};
     return STOA_OK;
 }
@@ -77,7 +80,7 @@ static stoa_status begin_pass(stoa_schedule *schedule) {
     step->position = 0;
     step->passes[step->stage]--;
     schedule->started |= step->stage == STOA_STAGE_STARTUP;
-    STOA_TRY(STOA_RESERVE(schedule->store->context, step->pass, order->count));
+    STOA_TRY(STOA_RESERVE_WAIVED(schedule->store->context, step->pass, order->count));
     for (uint32_t at = 0; at < order->count; at++) {
         step->pass.items[step->pass.count++] = order->items[at];
     }
@@ -134,15 +137,15 @@ void stoa_schedule_suspend_access(stoa_schedule *schedule, bool suspended) {
     schedule->restriction = system && system->restricted && !suspended ? system : NULL;
 }
 
-void stoa_schedule_begin_run(stoa_schedule *schedule) {
+void stoa_schedule_begin_run(stoa_schedule *schedule, stoa_system id, bool reads_backlogs) {
     stoa_schedule_end_run(schedule);
-    stoa_system_info *system = stoa_schedule_find(schedule, schedule->step.offered);
+    stoa_system_info *system = stoa_schedule_find(schedule, id);
     schedule->step.running = system;
     stoa_schedule_suspend_access(schedule, false);
     // What the run itself writes waits for the next one, so that no write is seen twice or never.
     for (uint32_t at = 0; system && at < system->readers.count; at++) {
         stoa_stream_reader *reader = &system->readers.items[at];
-        reader->window_end = stream_of(schedule, reader)->end;
+        reader->window_end = reads_backlogs ? stream_of(schedule, reader)->end : reader->position;
     }
 }
 

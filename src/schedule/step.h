@@ -9,7 +9,7 @@ stoa_status stoa_schedule_begin_stage(stoa_schedule *schedule, stoa_stage stage,
 stoa_status stoa_schedule_next(stoa_schedule *schedule, stoa_run *run);
 void stoa_schedule_abandon(stoa_schedule *schedule);
 
-void stoa_schedule_begin_run(stoa_schedule *schedule);
+void stoa_schedule_begin_run(stoa_schedule *schedule, stoa_system id, bool reads_backlogs);
 void stoa_schedule_end_run(stoa_schedule *schedule);
 void stoa_schedule_suspend_access(stoa_schedule *schedule, bool suspended);
 

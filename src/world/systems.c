@@ -84,7 +84,11 @@ void stoa_step_abandon(stoa_world *world) {
 }
 
 void stoa_run_begin(stoa_world *world) {
-    stoa_schedule_begin_run(&world->schedule);
+    stoa_schedule_begin_run(&world->schedule, world->schedule.step.offered, true);
+}
+
+void stoa_run_resume(stoa_world *world, stoa_system system) {
+    stoa_schedule_begin_run(&world->schedule, system, false);
 }
 
 void stoa_run_end(stoa_world *world) {

@@ -89,6 +89,10 @@ void stoa_step_abandon(stoa_world *world);
 void stoa_run_begin(stoa_world *world);
 void stoa_run_end(stoa_world *world);
 
+// Begins work that an earlier run of a system left over: its access applies until stoa_run_end(),
+// and its backlogs wait.
+void stoa_run_resume(stoa_world *world, stoa_system system);
+
 // Lifts or restores the running system's restrictions, for code that is not its own.
 void stoa_suspend_access(stoa_world *world, bool suspended);
 

@@ -2,6 +2,7 @@
 import { checkBoolean } from '../../core/arguments.js';
 import { EcsError, wrongArgument } from '../../core/errors.js';
 import * as abi from '../../generated/exports.js';
+import type { Commands } from '../../operations/commands.js';
 import { running } from './running.js';
 import type { WorldState } from '../../state/state.js';
 import { stageNumber, System, type SystemOptions } from './system.js';
@@ -14,12 +15,20 @@ function checkDt(dt: unknown): void {
   if (typeof dt !== 'number') throw wrongArgument('dt', 'a number', dt);
 }
 
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === 'function';
+}
+
 /** The systems of one world. */
 export class Scheduler {
   /** The latest failed runs, oldest first. */
   readonly errors: FailedRun[] = [];
   private readonly byId = new Map<number, System>();
   private readonly byName = new Map<unknown, System>();
+  /** Those that may have late commands: all that exist, and removed ones whose runs go on. */
+  private readonly withBuffers = new Set<System>();
+  /** What the current step is to throw or, between steps, the next. */
+  private readonly thrown: unknown[] = [];
   private mayHaveNewCycles = false;
 
   constructor(
@@ -33,6 +42,7 @@ export class Scheduler {
     const system = new System(this.state, options);
     this.byId.set(system.id, system);
     this.byName.set(system.name, system);
+    this.withBuffers.add(system);
     this.mayHaveNewCycles = true;
   }
 
@@ -120,8 +130,8 @@ export class Scheduler {
   private runOffered(): void {
     const { core } = this.state;
     const tick = this.clock(abi.CLOCK_TICK);
-    let thrown: unknown[] | undefined;
     try {
+      this.applyLateCommands(tick);
       for (;;) {
         core.check(core.exports.step_next(core.result));
         const system = this.byId.get(core.word(core.result + abi.RUN_SYSTEM));
@@ -129,39 +139,68 @@ export class Scheduler {
         try {
           this.run(system, core.double(core.result + abi.RUN_DT), tick);
         } catch (error) {
-          this.report(system, tick, error, (thrown ??= []));
+          this.thaw();
+          this.report(system, tick, error);
         }
       }
     } finally {
       core.exports.step_abandon();
     }
+    const thrown = this.thrown.length > 0 ? this.thrown.splice(0) : undefined;
     this.state.finish();
-    if (thrown !== undefined && thrown.length > 0) throw thrown[0];
+    if (thrown !== undefined) throw thrown[0];
+  }
+
+  /** Applies what was recorded after the run that the buffer was given to had returned. */
+  private applyLateCommands(tick: number): void {
+    const { core } = this.state;
+    for (const system of this.withBuffers) {
+      for (const commands of system.buffers.all) {
+        if (commands.length === 0) continue;
+        try {
+          core.exports.run_resume(system.id);
+          commands.apply();
+          core.exports.run_end();
+        } catch (error) {
+          core.exports.run_end();
+          this.report(system, tick, error);
+        }
+      }
+      if (!this.byId.has(system.id) && !system.buffers.areInUse) this.withBuffers.delete(system);
+    }
   }
 
   private run(system: System, dt: number, tick: number): void {
     const { world } = this;
     const { core } = this.state;
-    const { run, runIf, ecs, since, commands } = system;
+    const { run, runIf, ecs, since, buffers } = system;
     if (runIf !== undefined) {
+      const isDue = runIf(world);
+      this.checkThawed(system);
       // If `runIf` removed the system, the core no longer knows what it declared.
-      if (!runIf(world) || !this.byId.has(system.id)) return;
+      if (!isDue || !this.byId.has(system.id)) return;
     }
 
     const outer = running.ecs;
-    const freezes = core.word(core.world + abi.WORLD_FREEZES);
+    const commands = buffers.take();
     const start = performance.now();
+    let isOver = true;
     core.exports.run_begin();
     system.running = true;
     running.ecs = ecs;
     try {
-      run({ ecs, since, dt, tick, world, commands });
+      const result = run({ ecs, since, dt, tick, world, commands });
+      if (isThenable(result)) {
+        isOver = false;
+        void this.follow(system, tick, commands, result);
+      }
+      this.checkThawed(system);
       commands.apply();
     } catch (error) {
       commands.discard();
-      this.thaw(freezes);
       throw error;
     } finally {
+      if (isOver) buffers.giveBack(commands);
       running.ecs = outer;
       system.running = false;
       core.exports.run_end();
@@ -169,28 +208,57 @@ export class Scheduler {
     }
   }
 
-  /** Ends the freezes that a failed run left open, which would refuse every later step. */
-  private thaw(freezes: number): void {
+  /** Waits for the rest of a run that returned a promise. */
+  private async follow(
+    system: System,
+    tick: number,
+    commands: Commands,
+    rest: PromiseLike<unknown>,
+  ): Promise<void> {
+    try {
+      await rest;
+    } catch (error) {
+      commands.discard();
+      this.report(system, tick, error);
+    }
+    system.buffers.giveBack(commands);
+  }
+
+  /** No step begins in a freeze, so any that is open belongs to the latest run. */
+  private get isFrozen(): boolean {
     const { core } = this.state;
-    while (core.word(core.world + abi.WORLD_FREEZES) > freezes) {
+    return core.word(core.world + abi.WORLD_FREEZES) > 0;
+  }
+
+  private checkThawed({ name }: System): void {
+    if (!this.isFrozen) return;
+    throw new EcsError(
+      'ECS_STATE',
+      `System "${name}" called freeze() and returned without unfreeze(). Call them in pairs.`,
+    );
+  }
+
+  /** Ends the freezes that a failed run left open, which would refuse every later step. */
+  private thaw(): void {
+    while (this.isFrozen) {
       try {
-        this.state.finishWith(core.exports.unfreeze());
+        this.state.finishWith(this.state.core.exports.unfreeze());
       } catch {
         // The run's own error came first, and is the one reported.
       }
     }
   }
 
-  /** Records a failure, and adds to `thrown` whatever the step should throw for it. */
-  private report(system: System, tick: number, error: unknown, thrown: unknown[]): void {
+  /** Records a failure, and whatever a step should throw for it. */
+  private report(system: System, tick: number, error: unknown): void {
     const { component, code } = error instanceof EcsError ? error : ({} as Partial<EcsError>);
     const failure = { system: system.name, tick, component, code, error };
     if (this.errors.push(failure) > MOST_ERRORS) this.errors.shift();
     try {
-      if (this.onError === undefined) thrown.push(error);
+      if (this.onError === undefined) this.thrown.push(error);
       else this.onError(failure);
     } catch (handlerError) {
-      thrown.push(handlerError);
+      this.thrown.push(handlerError);
     }
   }
 }

@@ -24,7 +24,7 @@ export interface RunContextIn<Host, Known extends AnyComponent = AnyComponent> {
   readonly tick: number;
   /** The world. What the system declared limits it too. */
   readonly world: Host;
-  /** Applied when the run returns, and dropped if it throws. */
+  /** Applied when the run returns, and dropped if it throws. Later ones wait for the next step. */
   readonly commands: Commands<Known>;
 }
 
@@ -46,7 +46,7 @@ export interface SystemOptionsIn<Host, Known extends AnyComponent = AnyComponent
   writes?: readonly ComponentRef<Known>[];
   /** Components that it may read, and whose writes `since` reports. */
   streams?: readonly ComponentRef<Known>[];
-  /** The work. A throw fails this run, and the other systems still run. */
+  /** The work. A throw or a rejection fails this run, and the other systems still run. */
   run(this: void, context: RunContextIn<Host, Known>): unknown;
 }
 

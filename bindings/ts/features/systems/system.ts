@@ -4,11 +4,11 @@ import { EcsError, wrongArgument } from '../../core/errors.js';
 import * as abi from '../../generated/exports.js';
 import type { Binding } from '../../schema/registry.js';
 import { withAllUnknown } from '../../schema/unknown.js';
-import { Commands } from '../../operations/commands.js';
 import { get } from '../../operations/entities.js';
 import { first, query, since } from '../../operations/query.js';
 import { set } from '../../operations/set.js';
 import type { WorldState } from '../../state/state.js';
+import { Buffers } from './buffers.js';
 import type { RunContextIn, SystemOptionsIn } from './system-types.js';
 import type { Verbs } from '../../operations/verb-types.js';
 
@@ -50,7 +50,7 @@ export class System {
   readonly name: string;
   readonly run: SystemOptions['run'];
   readonly runIf: SystemOptions['runIf'];
-  readonly commands: Commands;
+  readonly buffers: Buffers;
   readonly ecs: Verbs;
   readonly since: RunContext['since'];
   /** How long its latest run took. */
@@ -79,7 +79,7 @@ export class System {
       const references = GRANTS.flatMap(([option]) => options[option] ?? []);
       throw withAllUnknown(error, references, this.resolve);
     }
-    this.commands = new Commands(state);
+    this.buffers = new Buffers(state);
     this.ecs = this.makeVerbs();
     this.since = ((component: unknown) => {
       this.checkRunning('since');

@@ -13,6 +13,8 @@ export default defineConfig(
     files: ['bindings/ts/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    // `arguments` finds extra ones without allocating, and without showing in a signature.
+    rules: { 'prefer-rest-params': 'off' },
   },
   {
     // A type test is an expression or a binding that exists only to be compiled.

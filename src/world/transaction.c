@@ -110,6 +110,12 @@ stoa_status stoa_transaction_plan(stoa_world *world, stoa_room *room, void *stre
     return status;
 }
 
+stoa_status stoa_transaction_foresee(stoa_world *world, uint32_t count, stoa_entity *entities) {
+    STOA_TRY(stoa_slots_reserve(&world->store, count));
+    stoa_slots_peek(&world->store, count, entities);
+    return STOA_OK;
+}
+
 // Turns a value that is held already into a bare part, which stamps nothing. Streams still hear
 // of it: two equal readings are two readings.
 static void skip_equal_values(stoa_world *world, stoa_command *command) {

@@ -11,6 +11,10 @@
 // Checks the commands, and reserves or promises all that they need.
 stoa_status stoa_transaction_plan(stoa_world *world, stoa_room *room, void *stream, uint32_t size);
 
+// Writes the handles that a transaction, if it comes next, gives its first `count` new entities, in
+// the order of their first commands. Its values can then refer to them. Nothing is issued.
+stoa_status stoa_transaction_foresee(stoa_world *world, uint32_t count, stoa_entity *entities);
+
 // Applies or queues them, once the room has been made.
 void stoa_transaction_commit(stoa_world *world, void *stream, uint32_t size);
 

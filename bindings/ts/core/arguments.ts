@@ -1,5 +1,6 @@
 // Checks on arguments that the core never sees, or would see only after a silent conversion.
 import { EcsError, wrongArgument } from './errors.js';
+import { isInstance, isInstanceWith } from './instances.js';
 
 /** Whether a value is an object with fields, as opposed to an array, null or a primitive. */
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -31,6 +32,17 @@ export function checkOptions(call: string, options: unknown, known: readonly str
       );
     }
   }
+}
+
+/** The same for a vector, which may also be of a class that has some of the `axes`, and more. */
+export function checkVector(name: string, vector: unknown, axes: readonly string[]): void {
+  if (!isInstance(vector)) checkOptions(name, vector, axes);
+  else if (!isInstanceWith(vector, axes)) throw lacksFields(name, axes, vector);
+}
+
+/** The error for an instance that has none of the fields that are looked for. */
+export function lacksFields(name: string, fields: readonly string[], value: unknown): EcsError {
+  return wrongArgument(name, `an object with some of the fields ${fields.join(', ')}`, value);
 }
 
 /** Throws unless `value` is a function. */

@@ -66,7 +66,24 @@ export class EcsError extends Error {
 
 const LONGEST_QUOTE = 60;
 
-/** A short phrase for any value, without running the value's own code. */
+/** The name of an object's class, which may be empty; undefined for a plain object. */
+export function classOf(value: object): string | undefined {
+  const prototype = Object.getPrototypeOf(value) as object | null;
+  if (prototype === Object.prototype) return undefined;
+  if (prototype === null || Object.getPrototypeOf(prototype) === null) return undefined;
+  const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  // A class that extends an array is a vector of some library, so it goes by its own name.
+  if (tag !== 'Object' && !tag.endsWith('Array')) return tag;
+  const name: unknown = prototype.constructor?.name;
+  return typeof name === 'string' && name !== 'Object' ? name : '';
+}
+
+function describeObject(value: object): string {
+  const name = classOf(value) || 'object';
+  return `${/^[aeio]/i.test(name) ? 'an' : 'a'} ${name}`;
+}
+
+/** A short phrase for any value, without converting it. */
 export function describe(value: unknown): string {
   switch (typeof value) {
     case 'string':
@@ -75,7 +92,7 @@ export function describe(value: unknown): string {
       );
     case 'object':
       if (value === null) return 'null';
-      return Array.isArray(value) ? `an array of ${value.length}` : 'an object';
+      return Array.isArray(value) ? `an array of ${value.length}` : describeObject(value);
     case 'function':
     case 'symbol':
     case 'bigint':

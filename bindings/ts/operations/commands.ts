@@ -1,11 +1,13 @@
 // Explicit command buffers: changes that are recorded now and made later.
 import { checkFunction } from '../core/arguments.js';
 import { EcsError } from '../core/errors.js';
+import { checkCount, checkOnePart } from '../core/extra-arguments.js';
 import * as abi from '../generated/exports.js';
 import type { AnyComponent, Part } from '../schema/component.js';
 import type { Entity, EntityRef } from '../schema/inference.js';
 import type { ComponentRef, Parts } from '../schema/names.js';
 import { CommandLog, REMOVE_RESOURCE, SET_RESOURCE } from './command-log.js';
+import { checkDespawned } from './entities.js';
 import { bindingOfPart, flatten } from '../state/parts.js';
 import { NONE, type WorldState } from '../state/state.js';
 
@@ -86,7 +88,9 @@ export class Commands<Known extends AnyComponent = AnyComponent> {
 
   /** Records a despawn, which does nothing if the entity is dead by then. */
   despawn(entity: EntityRef): void {
+    if (arguments.length > 1) checkCount(arguments, 1, 'despawn(entity), once for each');
     this.#checkOpen();
+    if (typeof entity !== 'number') checkDespawned(entity);
     this.#log.open();
     this.#log.close(abi.OPERATION_DESPAWN, entity);
   }
@@ -99,18 +103,21 @@ export class Commands<Known extends AnyComponent = AnyComponent> {
 
   /** Records a removal, which does nothing if the component or the entity is gone by then. */
   remove(entity: EntityRef, component: ComponentRef<Known>): void {
+    if (arguments.length > 2) checkCount(arguments, 2, 'remove(entity, Component), once for each');
     this.#checkOpen();
     this.#recordOne(abi.OPERATION_EDIT_IF_ALIVE, entity, this.#descriptorOf(component));
   }
 
   /** Records setting a resource. */
   setResource(part: Part | ComponentRef<Known>): void {
+    checkOnePart(arguments, 'setResource');
     this.#checkOpen();
     this.#recordOne(SET_RESOURCE, NONE, part);
   }
 
   /** Records removing a resource. */
   removeResource(component: ComponentRef<Known>): void {
+    checkCount(arguments, 1, 'removeResource(Component), once for each');
     this.#checkOpen();
     this.#recordOne(REMOVE_RESOURCE, NONE, this.#descriptorOf(component));
   }

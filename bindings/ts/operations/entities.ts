@@ -1,5 +1,6 @@
 // Spawning, despawning, and the components of one entity.
 import { checkInteger } from '../core/arguments.js';
+import { wrongArgument } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
 import { type AnyComponent, Part } from '../schema/component.js';
@@ -85,8 +86,18 @@ export function spawnBatch(
   return entities;
 }
 
+/** Refuses many entities, a row or a component, which would pass for an entity that is dead. */
+export function checkDespawned(reference: unknown): void {
+  const given = Object(reference) as object;
+  if (given !== reference) return;
+  if (Symbol.iterator in given || 'entity' in given || 'definition' in given) {
+    throw wrongArgument('The argument of despawn', 'one handle or key', reference);
+  }
+}
+
 /** See `World.despawn`. */
 export function despawn(state: WorldState, reference: unknown): boolean {
+  if (typeof reference !== 'number') checkDespawned(reference);
   const { core } = state;
   const entity = state.entity(reference);
   let outcome;

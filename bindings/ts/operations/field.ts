@@ -1,6 +1,7 @@
 // Random access to one field of any entity.
 import type { Core } from '../core/core.js';
 import { describe, EcsError, wrongArgument } from '../core/errors.js';
+import { checkExact } from '../core/extra-arguments.js';
 import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
 import type { EntityRef } from '../schema/inference.js';
@@ -18,6 +19,8 @@ export interface Field<Value, Input = Value> {
   /** Writes the field, with the same checks. A number converts as in a typed array. */
   set(entity: EntityRef, value: Input): void;
 }
+
+const SET_FORM = 'set(entity, value)';
 
 function findPlace(binding: Binding, path: unknown): Place {
   if (typeof path !== 'string') throw wrongArgument('The path of a field', 'a string', path);
@@ -58,6 +61,7 @@ class AnyField implements Field<unknown> {
   }
 
   set(entity: EntityRef, value: unknown): void {
+    if (arguments.length > 2) checkExact(arguments, 2, SET_FORM);
     const { binding, codec, place } = this;
     const data = isNumeric(codec.kind)
       ? toNumber(value, place.path)
@@ -97,6 +101,7 @@ class NumberField extends AnyField {
   }
 
   override set(entity: EntityRef, value: unknown): void {
+    if (arguments.length > 2) checkExact(arguments, 2, SET_FORM);
     const { core, slot } = this;
     const number = typeof value === 'number' ? value : toNumber(value, this.place.path);
     const { f64 } = core;

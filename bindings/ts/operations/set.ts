@@ -70,12 +70,44 @@ function putWrite(core: Core, offset: number, { id, parts }: CheckedWrite): numb
   return end;
 }
 
+function alive(state: WorldState, key: string): boolean {
+  // Looking a key up may move the world, and `exports` with it.
+  const entity = state.entity(key);
+  return Boolean(state.core.exports.alive(entity));
+}
+
+/** The handle that each new key will get. Values are interned as they are staged, so need it first. */
+function handlesOfNewKeys(
+  state: WorldState,
+  writes: readonly CheckedWrite[],
+): Map<unknown, number> {
+  const { core } = state;
+  const ids = new Set(writes.map(({ id }) => id));
+  // A key whose entity was despawned in this walk is new as well.
+  const keys = [...ids].filter((id) => typeof id === 'string' && !alive(state, id));
+  const handles = core.scratch.allocate(8 * keys.length);
+  core.checked.transaction_foresee(keys.length, handles);
+  return new Map(keys.map((key, at) => [key, core.double(handles + 8 * at)]));
+}
+
+/** Writes the stream, and returns its size. */
+function putWrites(state: WorldState, writes: readonly CheckedWrite[]): number {
+  let handles: Map<unknown, number> | undefined;
+  state.foresee = (key) => (handles ??= handlesOfNewKeys(state, writes)).get(key);
+  try {
+    let size = 0;
+    for (const write of writes) size = putWrite(state.core, size, write);
+    return size;
+  } finally {
+    state.foresee = undefined;
+  }
+}
+
 /** See `Verbs.set`. */
 export function set(state: WorldState, given: unknown, resolve: Resolver): void {
   const { core } = state;
   const writes = checkWrites(Array.isArray(given) ? given : [given], resolve);
-  let size = 0;
-  for (const write of writes) size = putWrite(core, size, write);
+  const size = putWrites(state, writes);
   while (core.retries(core.exports.submit_all(core.scratch.stream, size)));
   state.finish();
 }

@@ -78,6 +78,6 @@ export interface Verbs<Known extends AnyComponent = AnyComponent> {
     entity: EntityRef,
     component: Ref,
   ): ValueOf<SchemaNamed<Known, Ref>> | undefined;
-  /** Applies all the writes, or none. */
+  /** Applies all the writes, or none. Entity fields may name keys that the same call creates. */
   set(writes: Write<Known> | readonly Write<Known>[]): void;
 }

@@ -7,6 +7,7 @@ import {
   checkName,
   checkOptions,
 } from '../core/arguments.js';
+import { checkCount } from '../core/extra-arguments.js';
 import type { InputOf, Schema, ValueOf } from './inference.js';
 import { type Data, nodeOf, TAG, type TypeNode } from './node.js';
 import { denormalize, Mode, normalize } from './normalize.js';
@@ -77,6 +78,11 @@ export class Part<Name extends string = string, Held = unknown> {
     this.data = data;
   }
 
+  /** @internal Tells it from a value. */
+  get [Symbol.toStringTag](): string {
+    return 'Part';
+  }
+
   /** The descriptor that made this part. */
   get component(): AnyComponent<Name> {
     return this.definition.descriptor as AnyComponent<Name>;
@@ -109,6 +115,7 @@ export function component<const Name extends string, S extends Schema | undefine
   type?: S,
   options: ComponentOptions = {},
 ): Component<Name, S> {
+  checkCount(arguments, 3, 'component(name, type, options)');
   checkName('The name of a component', name);
   const node = type === undefined ? TAG : nodeOf(type, name);
   // As constants of the descriptor, these are inlined where it is called.
@@ -116,7 +123,8 @@ export function component<const Name extends string, S extends Schema | undefine
   const { initial } = node;
   // A computed key names the function without making its other properties slow.
   const { [name]: make } = {
-    [name]: (value?: unknown) => {
+    [name]: (value?: unknown, extra?: unknown, collection?: unknown) => {
+      if (extra !== undefined) checkCount([value, extra, collection], 1, `${name}(value)`);
       if (value === undefined) return new Part(definition, initial);
       const data = check(value, initial as Data[]) ?? normalize(node, value, Mode.Part, name);
       return new Part(definition, data);

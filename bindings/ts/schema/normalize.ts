@@ -1,6 +1,7 @@
 // Checks a user's value against its type and copies it into positional form.
 import { isObject, isOrdinary } from '../core/arguments.js';
 import { describe, EcsError } from '../core/errors.js';
+import { fieldOf, isInstance, isReadable } from '../core/instances.js';
 import * as abi from '../generated/exports.js';
 import type { Data, TypeNode } from './node.js';
 import { ARRAY_TYPES, isNumeric, LEAST_BULK, takes } from './numbers.js';
@@ -10,7 +11,7 @@ import { checkPart, checkPatch } from './small/checks.js';
 export const Mode = {
   /** It takes its default. */
   Part: 0,
-  /** It takes a declared default, and is an error if it has none. */
+  /** It takes a declared default, and is an error if it has none. An entity may be null. */
   Whole: 1,
   /** It stays `undefined`, to be left as it is. Elements are written as parts. */
   Patch: 2,
@@ -62,30 +63,57 @@ function smallRecord(node: TypeNode, value: unknown, mode: Mode): Data {
   return mode === Mode.Whole && data?.includes(undefined) ? undefined : data;
 }
 
+/** Fields that `for…in` does not list, such as the getters of a class, are asked for by name. */
 function record(node: TypeNode, value: unknown, mode: Mode): Data {
-  if (!isObject(value)) throw expected('an object', value);
+  const isOfClass = isInstance(value);
+  if (isOfClass ? !isReadable(value) : !isObject(value)) throw expected('an object', value);
+  const fields = value as Record<string, unknown>;
   const { names, children } = node;
   const data = new Array<Data>(names.length);
-  let position = -1;
   let missing = names.length;
   let name = '';
   try {
-    for (name in value) {
-      // Fields mostly come in the order of the schema.
-      position++;
-      if (position === names.length || names[position] !== name) position = positionOf(node, name);
-      const field = value[name];
+    let position = 0;
+    // An instance has properties for its own purposes. In a plain object they are mistakes.
+    if (!isOfClass) {
+      for (name in fields) {
+        // Fields mostly come in the order of the schema.
+        if (position === names.length || names[position] !== name)
+          position = positionOf(node, name);
+        const field = fields[name];
+        if (field !== undefined) {
+          const child = children[position];
+          data[position] = takes(child, field) ? field : convert(child, field, mode);
+          missing--;
+        }
+        position++;
+      }
+    }
+    // Only if none were listed, since asking for each absent field would slow every patch.
+    const unlisted = position === 0 ? names.length : 0;
+    for (; position < unlisted; position++) {
+      name = names[position];
+      const field = fieldOf(fields, name);
       if (field === undefined) continue;
-      const child = children[position];
-      data[position] = takes(child, field) ? field : convert(child, field, mode);
+      data[position] = convert(children[position], field, mode);
       missing--;
     }
   } catch (error) {
     throw within(error, `.${name}`);
   }
-  if (position < 0 && !isOrdinary(value)) throw expected('a plain object', value);
-  if (missing > 0 && mode <= Mode.Whole) fillMissing(node, data, mode);
+  if (missing === 0) return data;
+  if (isOfClass) checkPartial(node, fields, missing);
+  if (mode <= Mode.Whole) fillMissing(node, data, mode);
   return data;
+}
+
+/** Refuses an instance that lacks fields because it is another kind of thing altogether. */
+function checkPartial({ names }: TypeNode, value: Record<string, unknown>, missing: number): void {
+  if (missing === names.length) {
+    throw expected(`an object with some of the fields ${names.join(', ')}`, value);
+  }
+  // The `rotation` of a three.js object has three of a quaternion's fields, with other meanings.
+  if (value.isEuler === true && names.includes('w')) throw expected('a quaternion', value);
 }
 
 function elements(node: TypeNode, value: unknown, mode: Mode): Data {
@@ -115,11 +143,21 @@ function elements(node: TypeNode, value: unknown, mode: Mode): Data {
   return data;
 }
 
+/** With no schema to name them, the getters of a class would pass for an empty object. */
+function hasGetters(value: unknown): boolean {
+  if (!isInstance(value)) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  const properties = Object.values(Object.getOwnPropertyDescriptors(prototype));
+  return properties.some((property) => 'get' in property) || hasGetters(prototype);
+}
+
 /** The keys and converted values of an object, in turn. */
 function entries(value: unknown, convertValue: (value: unknown) => Data): Data[] {
   if (!isOrdinary(value)) throw expected('a plain object', value);
+  const keys = Object.keys(value);
+  if (keys.length === 0 && hasGetters(value)) throw expected('a plain object', value);
   const data: Data[] = [];
-  for (const key of Object.keys(value)) {
+  for (const key of keys) {
     try {
       data.push(key, convertValue(value[key]));
     } catch (error) {
@@ -179,6 +217,7 @@ function convertOther(node: TypeNode, value: unknown, mode: Mode): Data {
       throw expected(`one of ${node.names.map(describe).join(', ')}`, value);
     case abi.KIND_ENTITY:
       if (typeof value === 'string') return value;
+      if (value === null && mode === Mode.Whole) return 0;
       if (Number.isSafeInteger(value) && (value as number) >= 0) return Math.abs(value as number);
       throw expected('an entity, its key, or NONE', value);
     case abi.KIND_OBJECT:

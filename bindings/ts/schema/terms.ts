@@ -1,6 +1,7 @@
 // The terms that views and kernels are made of.
 import type { Core } from '../core/core.js';
 import { EcsError } from '../core/errors.js';
+import { checkCount } from '../core/extra-arguments.js';
 import * as abi from '../generated/exports.js';
 import type { AnyComponent } from './component.js';
 import type { ComponentRef } from './names.js';
@@ -51,6 +52,7 @@ export function read<const Ref extends ComponentRef>(component: Ref): DataTerm<R
 /** An optional component that the walk only reads: `read(optional(C))`. */
 export function read<Ref>(term: DataTerm<Ref, boolean, true>): DataTerm<Ref, true, true>;
 export function read(component: unknown): Term<never> {
+  checkCount(arguments, 1, 'read(A), read(B)');
   return modify(component, abi.TERM_READ);
 }
 
@@ -61,6 +63,7 @@ export function optional<const Ref extends ComponentRef>(
 /** A read-only component that may be absent: `optional(read(C))`. */
 export function optional<Ref>(term: DataTerm<Ref, true, boolean>): DataTerm<Ref, true, true>;
 export function optional(component: unknown): Term<never> {
+  checkCount(arguments, 1, 'optional(A), optional(B)');
   return modify(component, abi.TERM_OPTIONAL);
 }
 
@@ -87,6 +90,7 @@ export function anyOf<const Refs extends readonly ComponentRef[]>(
 
 /** No component beyond those that the other terms require. */
 export function exactly(): Filter<never> {
+  checkCount(arguments, 0, 'view(A, B, exactly())');
   return new Term(abi.TERM_EXACTLY, []);
 }
 

@@ -1,6 +1,7 @@
 // `t`: the types that components are made of.
 import { checkInteger, checkName } from '../core/arguments.js';
 import { EcsError } from '../core/errors.js';
+import { checkCount, checkExact } from '../core/extra-arguments.js';
 import * as abi from '../generated/exports.js';
 import type {
   CursorField,
@@ -26,11 +27,17 @@ import { LEAST_BULK } from './numbers.js';
  * The forms of a type whose value has no parts.
  * @see Forms
  */
-export interface Simple<Value, Column, Defaulted extends boolean = false, Input = Value> {
+export interface Simple<
+  Value,
+  Column,
+  Defaulted extends boolean = false,
+  Input = Value,
+  Whole = Input,
+> {
   value: Value;
   frozen: Value;
   input: Input;
-  whole: Input;
+  whole: Whole;
   cursor: Value;
   column: Column;
   defaulted: Defaulted;
@@ -108,7 +115,8 @@ function defaultable<Value, Column>(
 ): Defaultable<Value, Column> {
   const make = (initial: Data) => Object.assign(new TypeNode(kind, initial), { least, most });
   const plain = make(zero);
-  const withDefault = (initial: Value) => {
+  const withDefault = (initial: Value, ...extra: unknown[]) => {
+    checkCount([initial, ...extra], 1, 'one default');
     const node = make(normalize(plain, initial, Mode.Whole, 'The default'));
     node.defaulted = true;
     return publish(node);
@@ -143,7 +151,9 @@ export const t = Object.freeze({
   /** Any text. */
   string: defaultable<string, ValueColumn<string>>(abi.KIND_STRING, ''),
   /** A handle, or `NONE`. Loading, instantiating and cloning rewrite it. */
-  entity: publish<Simple<Entity, Float64Array, false, EntityRef>>(new TypeNode(abi.KIND_ENTITY, 0)),
+  entity: publish<Simple<Entity, Float64Array, false, EntityRef, EntityRef | null>>(
+    new TypeNode(abi.KIND_ENTITY, 0),
+  ),
   /** Any JSON value. The keys of its objects come back sorted. */
   json: publish<Boxed<Json, ReadonlyJson, ReadonlyJson, ReadonlyJson>>(
     new TypeNode(abi.KIND_JSON, null),
@@ -161,6 +171,7 @@ export const t = Object.freeze({
 
   /** Exactly `length` elements, interleaved in one column. In a resource, millions of numbers fit. */
   array<S extends Schema>(element: S, length: number): Type<ArrayForms<S>> {
+    checkExact(arguments, 2, 't.array(type, length), nested for more dimensions');
     const child = nodeOf(element, 'The element of t.array');
     checkInteger('The length of t.array', length, 1);
     const most = child.isAllNumbers ? abi.MAX_ARRAY_LENGTH : abi.MAX_VALUE_SIZE;
@@ -178,16 +189,20 @@ export const t = Object.freeze({
 
   /** Any number of elements. A walk reads it frozen: assign a new array to change it. */
   list<S extends Schema>(element: S): Type<ListForms<S>> {
+    checkExact(arguments, 1, 't.list(type), or t.array(type, length)');
     return collection(abi.KIND_LIST, element, 't.list');
   },
 
   /** Elements under string keys, as a plain object. Its keys come back sorted. */
   map<S extends Schema>(element: S): Type<MapForms<S>> {
+    checkExact(arguments, 1, 't.map(type of the values): keys are strings');
     return collection(abi.KIND_MAP, element, 't.map');
   },
 
   /** An object of the host, held by reference and released on removal. It is null until given. */
   object<T extends object = object>(): Type<Simple<T, ValueColumn<T>, false, T | null>> {
+    // A class may be given as a note to the reader. Anything else looks like a default.
+    if (typeof arguments[0] !== 'function') checkExact(arguments, 0, 't.object()');
     return publish(new TypeNode(abi.KIND_OBJECT, null));
   },
 });

@@ -35,6 +35,9 @@ export class WorldState implements CodecHost {
   /** The resources that are lent, by component. */
   readonly loans = new Map<number, ResourceLoan>();
 
+  /** While a `set` is staged: the handle that it will give a new key. */
+  foresee: ((key: string) => number | undefined) | undefined = undefined;
+
   readonly resolve: Resolver = (reference) => this.registry.resolve(reference);
 
   /** Frees things in the core once their owners in JavaScript have been collected. */
@@ -112,9 +115,10 @@ export class WorldState implements CodecHost {
     );
   }
 
-  /** The handle of a key that must be in use. */
+  /** The handle of a key that must be in use, or be made by the `set` under way. */
   keyed(key: string): number {
-    const entity = this.find(key);
+    let entity = this.find(key);
+    if (this.foresee && !this.core.exports.alive(entity)) entity = this.foresee(key) ?? entity;
     if (entity !== NONE) return entity;
     throw new EcsError(
       'ECS_DEAD_ENTITY',

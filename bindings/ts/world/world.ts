@@ -1,5 +1,6 @@
 // The world: a thin front over the files that do each feature's work.
 import { DISPOSE } from '../core/dispose.js';
+import { checkCount, checkExact, checkOnePart } from '../core/extra-arguments.js';
 import type { DocumentData } from '../features/document/read/source.js';
 import {
   instantiate,
@@ -133,16 +134,19 @@ export class World<
 
   /** Removes an entity and its descendants. Returns false if it was not alive. */
   despawn(entity: EntityRef): boolean {
+    if (arguments.length > 1) checkCount(arguments, 1, 'despawn(entity), once for each');
     return entities.despawn(this.#state, entity);
   }
 
   /** Whether a handle or a key names a live entity of this world. */
   alive(entity: EntityRef): boolean {
+    if (arguments.length > 1) checkCount(arguments, 1, 'alive(entity)');
     return hierarchy.alive(this.#state, entity);
   }
 
   /** Whether an entity holds a component. A dead entity holds none. */
   has(entity: EntityRef, component: ComponentRef<Known>): boolean {
+    if (arguments.length > 2) checkCount(arguments, 2, 'has(entity, A) && has(entity, B)');
     return entities.has(this.#state, entity, component);
   }
 
@@ -160,11 +164,13 @@ export class World<
     component: Ref,
     fields: InputOf<SchemaNamed<Known, Ref>>,
   ): void {
+    if (arguments.length > 3) checkCount(arguments, 3, 'patch(entity, Component, fields)');
     entities.patch(this.#state, entity, component, fields);
   }
 
   /** Removes a component, and returns whether it was held. A dead entity is `ECS_DEAD_ENTITY`. */
   remove(entity: EntityRef, component: ComponentRef<Known>): boolean {
+    if (arguments.length > 2) checkCount(arguments, 2, 'remove(entity, Component), once for each');
     return entities.remove(this.#state, entity, component);
   }
 
@@ -173,6 +179,7 @@ export class World<
     entity: EntityRef,
     component: Ref,
   ): ValueOf<SchemaNamed<Known, Ref>> {
+    if (arguments.length > 2) checkCount(arguments, 2, 'require(entity, Component)');
     const binding = this.#state.beginWith(component);
     return entities.requirePart(this.#state, entity, binding, binding.codec, 0) as never;
   }
@@ -185,6 +192,7 @@ export class World<
     ValueOf<FieldAt<SchemaNamed<Known, Ref>, Path>>,
     InputOf<FieldAt<SchemaNamed<Known, Ref>, Path>>
   > {
+    if (arguments.length > 2) checkExact(arguments, 2, 'field(Component, "position.x")');
     return this.#fields.find(component, path) as never;
   }
 
@@ -195,26 +203,31 @@ export class World<
 
   /** How many entities hold a component. */
   count(component: ComponentRef<Known>): number {
+    checkCount(arguments, 1, 'count(Component), or view(A, B).count');
     return hierarchy.count(this.#state, component);
   }
 
   /** Every entity, in ascending slot order. */
   entities(): Entity[] {
+    checkCount(arguments, 0, 'entities(), or [...view(A, B)]');
     return hierarchy.list(this.#state, 'entities');
   }
 
   /** The descriptors of an entity's components, in the order they were registered. */
   componentsOf(entity: EntityRef): AnyComponent[] {
+    checkCount(arguments, 1, 'componentsOf(entity)');
     return entities.componentsOf(this.#state, entity);
   }
 
   /** The key that `set` gave an entity. */
   keyOf(entity: EntityRef): string | undefined {
+    if (arguments.length > 1) checkCount(arguments, 1, 'keyOf(entity)');
     return hierarchy.keyOf(this.#state, entity);
   }
 
   /** The live entity that has a key. */
   entityOf(key: string): Entity | undefined {
+    if (arguments.length > 1) checkCount(arguments, 1, 'entityOf(key)');
     return hierarchy.entityOf(this.#state, key);
   }
 
@@ -225,6 +238,7 @@ export class World<
     const Required extends ComponentRef<Known>,
     const Optional extends ComponentRef<Known> = never,
   >(select: Select<Known, Required, Optional>): Row<Known, Required, NoInfer<Optional>>[] {
+    checkCount(arguments, 1, 'query({ components, where })');
     return query(this.#state, select as never, this.#state.resolve) as never;
   }
 
@@ -232,6 +246,7 @@ export class World<
   first<const Ref extends ComponentRef<Known>>(
     component: Ref,
   ): ValueOf<SchemaNamed<Known, Ref>> | undefined {
+    checkCount(arguments, 1, 'first(Component), or view(A, B).first()');
     return first(this.#state, component) as never;
   }
 
@@ -240,11 +255,13 @@ export class World<
     entity: EntityRef,
     component: Ref,
   ): ValueOf<SchemaNamed<Known, Ref>> | undefined {
+    if (arguments.length > 2) checkCount(arguments, 2, 'get(entity, Component)');
     return entities.get(this.#state, entity, component) as never;
   }
 
   /** Applies all the writes, or none. A string id is a key, whose entity is made on first write. */
   set(writes: Write<Known> | readonly Write<Known>[]): void {
+    checkCount(arguments, 1, 'set([{ id, components }, …])');
     set(this.#state, writes, this.#state.resolve);
   }
 
@@ -264,6 +281,7 @@ export class World<
     const Each extends KernelEach<ComponentRef<Known>> = KernelEach<ComponentRef<Known>>,
     Use extends KernelUse = NoParams,
   >(options: KernelOptions<Known, Params, Each, Use>): Kernel<Params> {
+    checkCount(arguments, 1, 'kernel({ each, code })');
     return createKernel(this.#state, options);
   }
 
@@ -274,11 +292,13 @@ export class World<
   spatial<const Each extends KernelEach<ComponentRef<Known>> = NoParams>(
     options: SpatialOptions<Known, Each>,
   ): SpatialIndex<Each> {
+    checkCount(arguments, 1, 'spatial({ position, radius })');
     return createSpatialIndex(this.#state, options);
   }
 
   /** Queues structural changes, as a walk does, until the matching `unfreeze`. */
   freeze(): void {
+    checkCount(arguments, 0, 'freeze(), and later unfreeze()');
     this.#state.core.exports.freeze();
   }
 
@@ -289,12 +309,14 @@ export class World<
 
   /** Makes a buffer of changes, to apply later. */
   commands(): Commands<Known> {
+    checkCount(arguments, 0, 'commands(), or defer(callback)');
     this.#state.core.checkOpen();
     return new Commands(this.#state);
   }
 
   /** Applies the commands that `record` gives when it returns, and drops them if it throws. */
   defer<Result>(record: (commands: Commands<Known>) => Result): Result {
+    checkCount(arguments, 1, 'defer(callback)');
     return defer(this.#state, record);
   }
 
@@ -302,6 +324,7 @@ export class World<
 
   /** Sets a resource: the world's one value of a component, held by no entity. */
   setResource(part: Part | ComponentRef<Known>): void {
+    if (arguments.length > 1) checkOnePart(arguments, 'setResource');
     resources.setResource(this.#state, part);
   }
 
@@ -310,6 +333,7 @@ export class World<
     component: Ref,
     fields: InputOf<SchemaNamed<Known, Ref>>,
   ): void {
+    checkCount(arguments, 2, 'patchResource(Component, fields)');
     resources.patchResource(this.#state, component, fields);
   }
 
@@ -317,6 +341,7 @@ export class World<
   resource<const Ref extends ComponentRef<Known>>(
     component: Ref,
   ): FrozenOf<SchemaNamed<Known, Ref>> | undefined {
+    checkCount(arguments, 1, 'resource(Component), or setResource(Component(value))');
     return resources.resource(this.#state, component, false) as never;
   }
 
@@ -324,6 +349,7 @@ export class World<
   requireResource<const Ref extends ComponentRef<Known>>(
     component: Ref,
   ): FrozenOf<SchemaNamed<Known, Ref>> {
+    checkCount(arguments, 1, 'requireResource(Component)');
     return resources.resource(this.#state, component, true) as never;
   }
 
@@ -341,21 +367,25 @@ export class World<
     callback: (columns: ReadonlyColumns<SchemaNamed<Known, Ref>>) => Result,
   ): Result;
   withResource(component: unknown, callback: (columns: never) => unknown): unknown {
+    checkCount(arguments, 2, 'withResource(Component, callback)');
     return withResource(this.#state, component, callback);
   }
 
   /** Removes a resource, and returns whether it was set. */
   removeResource(component: ComponentRef<Known>): boolean {
+    checkCount(arguments, 1, 'removeResource(Component), once for each');
     return resources.removeResource(this.#state, component);
   }
 
   /** The full names of the resources that are set, sorted. */
   resources(): string[] {
+    checkCount(arguments, 0, 'resources(), or resource(Component)');
     return resources.resources(this.#state);
   }
 
   /** Emits an event. One emitted between steps is delivered in the next. */
   emit(part: Part | ComponentRef<Known>): void {
+    if (arguments.length > 1) checkOnePart(arguments, 'emit');
     events.emit(this.#state, part);
   }
 
@@ -363,6 +393,7 @@ export class World<
   events<const Ref extends ComponentRef<Known>>(
     component: Ref,
   ): ValueOf<SchemaNamed<Known, Ref>>[] {
+    checkCount(arguments, 1, 'events(Component)');
     return events.events(this.#state, component) as never;
   }
 
@@ -370,31 +401,37 @@ export class World<
 
   /** Adds a system, which `step` runs from then on. */
   system(options: SystemOptions<Known>): void {
+    checkCount(arguments, 1, 'system({ name, run }), once for each');
     this.#scheduler.add(options as never);
   }
 
   /** Removes a system, and returns whether there was one of that name. */
   removeSystem(name: string): boolean {
+    checkCount(arguments, 1, 'removeSystem(name), once for each');
     return this.#scheduler.remove(name);
   }
 
   /** Turns a system on or off. It keeps its place in the order. An unknown name is ignored. */
   setSystemEnabled(name: string, enabled: boolean): void {
+    checkCount(arguments, 2, 'setSystemEnabled(name, enabled)');
     this.#scheduler.enable(name, enabled);
   }
 
   /** Whether a system exists and is on. */
   systemEnabled(name: string): boolean {
+    checkCount(arguments, 1, 'systemEnabled(name), or setSystemEnabled(name, enabled)');
     return this.#scheduler.isEnabled(name);
   }
 
   /** The names of a stage's systems, in the order they run. */
   systemOrder(stage: Stage = 'update'): string[] {
+    checkCount(arguments, 1, 'systemOrder(stage)');
     return this.#scheduler.order(stage);
   }
 
   /** How long each system's latest run took, in the order they were added. */
   stats(): SystemStat[] {
+    checkCount(arguments, 0, 'stats()');
     return this.#scheduler.stats();
   }
 
@@ -408,16 +445,19 @@ export class World<
    * system throws, the others still run, and then this throws, unless the world has an `onError`.
    */
   step(dt: number): void {
+    checkCount(arguments, 1, 'step(dt)');
     this.#scheduler.step(abi.STEP_FULL, dt);
   }
 
   /** Runs one tick of only `startup` and `fixedUpdate`. */
   fixedStep(dt: number): void {
+    checkCount(arguments, 1, 'fixedStep(dt)');
     this.#scheduler.step(abi.STEP_FIXED, dt);
   }
 
   /** Runs one stage, and moves no clock. */
   runStage(stage: Stage, dt = 0): void {
+    checkCount(arguments, 2, 'runStage(stage, dt)');
     this.#scheduler.runStage(stage, dt);
   }
 
@@ -438,6 +478,7 @@ export class World<
 
   /** The next number in [0, 1) of the world's seeded sequence. */
   random(): number {
+    if (arguments.length > 0) checkExact(arguments, 0, 'least + random() * (most - least)');
     return this.#state.core.exports.random();
   }
 
@@ -445,36 +486,44 @@ export class World<
 
   /** Makes `child` the last child of `parent`, or a root for `NONE`. A cycle is `ECS_CYCLE`. */
   setParent(child: EntityRef, parent: EntityRef): void {
+    if (arguments.length > 2) checkCount(arguments, 2, 'setParent(child, parent)');
     hierarchy.setParent(this.#state, child, parent);
   }
 
   /** The parent of an entity; undefined for a root. */
   parentOf(entity: EntityRef): Entity | undefined {
+    if (arguments.length > 1)
+      checkCount(arguments, 1, 'parentOf(entity), or setParent(child, parent)');
     return hierarchy.parentOf(this.#state, entity);
   }
 
   /** The children of an entity, in the order they were attached. */
   childrenOf(entity: EntityRef): Entity[] {
+    if (arguments.length > 1) checkCount(arguments, 1, 'childrenOf(entity)');
     return hierarchy.childrenOf(this.#state, entity);
   }
 
   /** Every entity that has no parent, in ascending slot order. */
   roots(): Entity[] {
+    checkCount(arguments, 0, 'roots()');
     return hierarchy.list(this.#state, 'roots');
   }
 
   /** Copies an entity under the same parent, without its children or its key. */
   clone(entity: EntityRef): Entity {
+    checkCount(arguments, 1, 'add(clone(entity), ...parts)');
     return hierarchy.clone(this.#state, entity, false);
   }
 
   /** Copies an entity and its descendants. References among them lead to the copies. */
   cloneTree(entity: EntityRef): Entity {
+    checkCount(arguments, 1, 'add(cloneTree(entity), ...parts)');
     return hierarchy.clone(this.#state, entity, true);
   }
 
   /** An entity's transform in the world's space: 16 floats, column-major, in `out` if given. */
   worldMatrix(entity: EntityRef, out?: Float32Array): Float32Array {
+    if (arguments.length > 2) checkCount(arguments, 2, 'worldMatrix(entity, out)');
     return worldMatrix(this.#state, entity, out);
   }
 
@@ -485,6 +534,7 @@ export class World<
 
   /** An entity's `Name`, unless it has none or an empty one. */
   nameOf(entity: EntityRef): string | undefined {
+    checkCount(arguments, 1, 'nameOf(entity)');
     return (entities.get(this.#state, entity, Name) as string | undefined) || undefined;
   }
 
@@ -497,6 +547,7 @@ export class World<
 
   /** Copies an entity and its descendants into a prefab. References among them follow each copy. */
   prefabOf(entity: EntityRef): Prefab {
+    checkCount(arguments, 1, 'prefabOf(entity)');
     return prefabOf(this.#state, entity);
   }
 
@@ -504,6 +555,7 @@ export class World<
 
   /** Spawns a copy of a scene. If that fails, the world is as it was. */
   instantiate(scene: Scene, options: InstantiateOptions = {}): SceneInstance {
+    checkCount(arguments, 2, 'instantiate(scene, options)');
     return instantiate(this.#state, this.#templates, this.prefabs, scene, options);
   }
 
@@ -514,6 +566,7 @@ export class World<
 
   /** Every entity and resource as JSON, for `load`. Transient components are left out. */
   save(options: SaveOptions = {}): string {
+    checkCount(arguments, 1, 'save(options)');
     return save(this.#state, options);
   }
 
@@ -522,6 +575,7 @@ export class World<
    * entity whose key is here already keeps its handle. If the load fails, the world is as it was.
    */
   load(data: DocumentData, options: LoadSaveOptions = {}): Entity[] {
+    checkCount(arguments, 2, 'load(data, options)');
     return load(this.#state, data, options);
   }
 
@@ -529,26 +583,31 @@ export class World<
 
   /** Copies the exact state. Pass an old snapshot to overwrite it and reuse its storage. */
   snapshot(into?: Snapshot): Snapshot {
+    checkCount(arguments, 1, 'snapshot(into)');
     return snapshots.snapshot(this.#state, into);
   }
 
   /** Brings back a state, from a snapshot or its bytes. Discard the handles issued since. */
   restore(source: Snapshot | Uint8Array | ArrayBuffer): void {
+    checkCount(arguments, 1, 'restore(snapshot)');
     snapshots.restore(this.#state, source);
   }
 
   /** A hash of the state, equal for equal states in any engine. */
   checksum(): string {
+    checkCount(arguments, 0, 'checksum(), or snapshot.checksum()');
     return snapshots.checksum(this.#state);
   }
 
   /** Bytes that take a world from the snapshot's state to this one. Their size follows the change. */
   diff(base: Snapshot): Uint8Array {
+    checkCount(arguments, 1, 'diff(snapshot), which compares it with the world');
     return snapshots.diff(this.#state, base);
   }
 
   /** Applies a diff. A world that is not in the state it was made from is `ECS_STATE`. */
   applyDiff(diff: Uint8Array | ArrayBuffer): void {
+    checkCount(arguments, 1, 'applyDiff(bytes), once for each');
     snapshots.applyDiff(this.#state, diff);
   }
 
@@ -568,18 +627,22 @@ export class World<
 
   /** Despawns every entity. */
   clear(): void {
+    checkCount(arguments, 0, 'clear(), or view(A, B).despawn()');
     this.#state.core.checked.clear();
     this.#state.finish();
   }
 
   /** Clears entities, resources, events, the clock and the random state. `startup` runs again. */
   reset(): void {
+    checkCount(arguments, 0, 'reset()');
     this.#state.core.checked.reset();
     this.#state.finish();
   }
 
   /** Runs every exit subscription, and lets the memory go. Later calls are `ECS_STATE`. */
   dispose(): void {
+    // It is often a callback, of anything, so only what may be an entity is looked at.
+    if (typeof arguments[0] === 'number') checkCount(arguments, 0, 'dispose(), or despawn(entity)');
     lifetime.dispose(this.#state, this.#views);
   }
 
@@ -593,5 +656,6 @@ export class World<
 export function createWorld<Known extends AnyComponent = AnyComponent>(
   options: WorldOptions<Known> = {},
 ): World<Known> {
+  checkCount(arguments, 1, 'createWorld({ components })');
   return new World(options);
 }

@@ -1,6 +1,7 @@
 // Checks the params of one run, without building anything on the way.
-import { checkInteger, isObject } from '../../core/arguments.js';
+import { checkInteger, isObject, lacksFields } from '../../core/arguments.js';
 import { describe, EcsError, wrongArgument } from '../../core/errors.js';
+import { fieldOf, isInstance, isInstanceWith } from '../../core/instances.js';
 import { KIND_BOOL, KIND_ENTITY, KIND_ENUM, KIND_F64 } from '../../generated/exports.js';
 import type { TypeNode } from '../../schema/node.js';
 
@@ -45,22 +46,26 @@ export function readParams(
   values: Float64Array,
   given: unknown = NO_PARAMS,
 ): void {
-  if (!isObject(given)) throw wrongArgument('The params of run', 'an object', given);
+  if (!isObject(given) && !isInstanceWith(given, record.names)) {
+    throw wrongArgument('The params of run', 'an object', given);
+  }
+  const fields = given as Record<string, unknown>;
   const { names, children } = record;
   // Engines read an object fastest in its own order, which is usually the declared one.
   let done = 0;
-  for (const name in given) {
+  for (const name in fields) {
     if (done < names.length && name === names[done]) {
-      const value = given[name];
+      const value = fields[name];
       if (fits(children[done], value)) values[done++] = value;
-    } else if (!record.positions.has(name)) {
+    } else if (!record.positions.has(name) && !isInstanceWith(given, names)) {
       refuseName(name, record);
     }
   }
+  if (done === 0 && names.length > 0 && isInstance(given) && !isInstanceWith(given, names)) {
+    throw lacksFields('The params of run', names, given);
+  }
   for (; done < names.length; done++) {
     const name = names[done];
-    // Every object inherits `valueOf` and its kin, which does not make them given.
-    const isAbsent = name in NO_PARAMS && !Object.hasOwn(given, name);
-    values[done] = numberOf(name, children[done], isAbsent ? undefined : given[name]);
+    values[done] = numberOf(name, children[done], fieldOf(fields, name));
   }
 }

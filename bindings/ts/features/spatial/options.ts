@@ -1,5 +1,5 @@
 // What a spatial index is made from, and its way into the core.
-import { checkArray, checkOptions } from '../../core/arguments.js';
+import { checkArray, checkOptions, checkVector } from '../../core/arguments.js';
 import { wrongArgument } from '../../core/errors.js';
 import * as abi from '../../generated/exports.js';
 import type { AnyComponent } from '../../schema/component.js';
@@ -50,7 +50,7 @@ export function stageSpatialOptions(state: WorldState, options: SpatialOptions):
   checkArray('filter', filter);
   const conditions = [...filter];
   if (typeof radius !== 'number') throw wrongArgument('radius', 'a number above 0', radius);
-  checkOptions('wrap', wrap, AXES);
+  checkVector('wrap', wrap, AXES);
   const periods = AXES.map((axis) => periodOf(wrap, axis));
 
   const { core } = state;

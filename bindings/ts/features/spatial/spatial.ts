@@ -1,8 +1,8 @@
 // Spatial indexes: queries from JavaScript.
-import { isObject } from '../../core/arguments.js';
 import type { Core } from '../../core/core.js';
 import { DISPOSE } from '../../core/dispose.js';
 import { EcsError, wrongArgument } from '../../core/errors.js';
+import { checkCount, checkExact } from '../../core/extra-arguments.js';
 import type { Entity } from '../../schema/inference.js';
 import { NONE, type WorldState } from '../../state/state.js';
 import { type Point, type SpatialOptions, stageSpatialOptions } from './options.js';
@@ -38,6 +38,7 @@ export class SpatialIndex<Each = unknown> {
 
   /** The members at most `radius` from a point, each once. */
   within(point: Point, radius: number): Entity[] {
+    if (arguments.length > 2) checkCount(arguments, 2, 'within(point, radius)');
     checkRadius('The radius of within', radius);
     const { core } = this.#state;
     const place = this.#stage(this.#read(point));
@@ -47,6 +48,7 @@ export class SpatialIndex<Each = unknown> {
 
   /** The members in a box, its faces included. */
   inBox(min: Point, max: Point): Entity[] {
+    if (arguments.length > 2) checkCount(arguments, 2, 'inBox(min, max)');
     const { core } = this.#state;
     const least = this.#stage([...this.#read(min), ...this.#read(max)]);
     core.checked.spatial_in_box(this.#address, least, least + 8 * POINT_SIZE, core.result);
@@ -55,6 +57,7 @@ export class SpatialIndex<Each = unknown> {
 
   /** The nearest member, if one is at most `max` away. Of two equally near, the lower slot wins. */
   nearest(point: Point, max: number = Infinity): Entity | undefined {
+    if (arguments.length > 2) checkExact(arguments, 2, 'nearest(point, max)');
     checkRadius('The max of nearest', max);
     const { core } = this.#state;
     const place = this.#stage(this.#read(point));
@@ -90,9 +93,9 @@ export class SpatialIndex<Each = unknown> {
 
   /** A getter could do anything, so a point is read before anything is staged. */
   #read(point: unknown): number[] {
-    if (isObject(point)) {
-      const { x, y } = point;
-      const z = this.#hasDepth ? point.z : 0;
+    if (typeof point === 'object' && point !== null) {
+      const { x, y } = point as Point;
+      const z = this.#hasDepth ? (point as Point).z : 0;
       if (typeof x === 'number' && typeof y === 'number' && typeof z === 'number') return [x, y, z];
     }
     throw wrongArgument('A point', `numbers as in { x, y${this.#hasDepth ? ', z' : ''} }`, point);

@@ -19,25 +19,28 @@ export function checker(fields: readonly NumberField[]): Check {
   const [a, b = a, c = a, d = a] = fields;
   return (value, missing) => {
     if (!isObject(value)) return;
-    let given = 0;
+    let isEmpty = true;
     for (const name in value) {
-      if (name === a.name) given |= 1;
-      else if (name === b.name) given |= 2;
-      else if (name === c.name) given |= 4;
-      else if (name === d.name) given |= 8;
-      else return;
+      if (name !== a.name && name !== b.name && name !== c.name && name !== d.name) return;
+      isEmpty = false;
     }
-    const first = given & 1 ? value[a.name] : missing[0];
-    if (given === 0 || (given & 1 && !takes(a, first))) return;
+    if (isEmpty) return;
+    // A field that was not listed may still be there, as a getter.
+    let first = value[a.name];
+    if (first === undefined) first = missing[0];
+    else if (!takes(a, first)) return;
     if (count === 1) return [first];
-    const second = given & 2 ? value[b.name] : missing[1];
-    if (given & 2 && !takes(b, second)) return;
+    let second = value[b.name];
+    if (second === undefined) second = missing[1];
+    else if (!takes(b, second)) return;
     if (count === 2) return [first, second];
-    const third = given & 4 ? value[c.name] : missing[2];
-    if (given & 4 && !takes(c, third)) return;
+    let third = value[c.name];
+    if (third === undefined) third = missing[2];
+    else if (!takes(c, third)) return;
     if (count === 3) return [first, second, third];
-    const fourth = given & 8 ? value[d.name] : missing[3];
-    if (given & 8 && !takes(d, fourth)) return;
+    let fourth = value[d.name];
+    if (fourth === undefined) fourth = missing[3];
+    else if (!takes(d, fourth)) return;
     return [first, second, third, fourth];
   };
 }

@@ -26,7 +26,15 @@ class ListVector extends Array {
 
 const XY = { x: 1, y: 2 };
 const hidden = Object.defineProperties({}, { x: { value: 1 }, y: { get: () => 2 } });
-const POINTS = [new Point(), new HalfOwn(), new ListVector(), new Vector3(1, 2, 3), hidden];
+const oldStyle = Object.assign(Object.create({ y: 2, add() {} }), { x: 1, cache: 0 });
+const POINTS = [
+  oldStyle,
+  new Point(),
+  new HalfOwn(),
+  new ListVector(),
+  new Vector3(1, 2, 3),
+  hidden,
+];
 
 const Large = component('Large', { x: t.f32, y: t.f32, label: t.string('none') });
 const Path = component('Path', { at: { x: t.f32, y: t.f32 }, via: t.list({ x: t.f32, y: t.f32 }) });

@@ -11,7 +11,7 @@ export function isInstance(value: unknown): value is Record<string, unknown> {
 
 /** Whether an instance is one whose fields may be read. */
 export function isReadable(instance: object): boolean {
-  return !CONTAINER.test(classOf(instance) as string);
+  return !CONTAINER.test(classOf(instance) ?? '');
 }
 
 /** A field, which may be a getter. The methods that an object inherits are no fields. */

@@ -165,12 +165,14 @@ type PathsBelow<S, Left = PathDepth> = Left extends [0, ...infer Deeper]
       | ([ElementPath<S>] extends [never]
           ? never
           : `.${number}${PathsBelow<ElementPath<S>, Deeper>}`)
-    : { [Field in keyof S & string]: `.${Field}${PathsBelow<S[Field], Deeper>}` }[keyof S & string]
+    : | ''
+      | { [Field in keyof S & string]: `.${Field}${PathsBelow<S[Field], Deeper>}` }[keyof S &
+          string]
   : string;
 
 type WithoutDot<Path> = Path extends `.${infer Rest}` ? Rest : never;
 
-/** The paths to a component's fields, such as `position.x` or `matrix.12`. */
+/** The paths to a component's fields, such as `position`, `position.x` or `matrix.12`. */
 export type FieldPath<S> = unknown extends S ? string : WithoutDot<PathsBelow<AsRecord<S>>>;
 
 type Step<S, Name> = S extends Type ? ElementPath<S> : S[Name & keyof S];

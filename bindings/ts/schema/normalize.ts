@@ -50,12 +50,6 @@ function fillMissing(node: TypeNode, data: Data[], mode: Mode): void {
   }
 }
 
-function positionOf(node: TypeNode, name: string): number {
-  const position = node.positions.get(name);
-  if (position === undefined) throw unknownField(node);
-  return position;
-}
-
 /** The positional form of a valid value of a small record; undefined for anything else. */
 function smallRecord(node: TypeNode, value: unknown, mode: Mode): Data {
   if (mode === Mode.Part) return checkPart(node, value);
@@ -63,57 +57,59 @@ function smallRecord(node: TypeNode, value: unknown, mode: Mode): Data {
   return mode === Mode.Whole && data?.includes(undefined) ? undefined : data;
 }
 
-/** Fields that `for…in` does not list, such as the getters of a class, are asked for by name. */
+/** Reads a plain object by the fields that it lists, so that a misspelt one is found. */
 function record(node: TypeNode, value: unknown, mode: Mode): Data {
-  const isOfClass = isInstance(value);
-  if (isOfClass ? !isReadable(value) : !isObject(value)) throw expected('an object', value);
-  const fields = value as Record<string, unknown>;
+  // The constructor is far quicker to ask for than the prototype.
+  if (value?.constructor !== Object && isInstance(value)) return instance(node, value, mode);
+  if (!isObject(value)) throw expected('an object', value);
   const { names, children } = node;
   const data = new Array<Data>(names.length);
+  let position = -1;
   let missing = names.length;
   let name = '';
   try {
-    let position = 0;
-    // An instance has properties for its own purposes. In a plain object they are mistakes.
-    if (!isOfClass) {
-      for (name in fields) {
-        // Fields mostly come in the order of the schema.
-        if (position === names.length || names[position] !== name)
-          position = positionOf(node, name);
-        const field = fields[name];
-        if (field !== undefined) {
-          const child = children[position];
-          data[position] = takes(child, field) ? field : convert(child, field, mode);
-          missing--;
-        }
-        position++;
+    for (name in value) {
+      // Fields mostly come in the order of the schema.
+      position++;
+      if (position === names.length || names[position] !== name) {
+        position = node.positions.get(name) ?? -1;
+        if (position < 0 && isInstance(value)) break;
+        if (position < 0) throw unknownField(node);
       }
-    }
-    // Only if none were listed, since asking for each absent field would slow every patch.
-    const unlisted = position === 0 ? names.length : 0;
-    for (; position < unlisted; position++) {
-      name = names[position];
-      const field = fieldOf(fields, name);
+      const field = value[name];
       if (field === undefined) continue;
-      data[position] = convert(children[position], field, mode);
+      const child = children[position];
+      data[position] = takes(child, field) ? field : convert(child, field, mode);
       missing--;
     }
   } catch (error) {
     throw within(error, `.${name}`);
   }
-  if (missing === 0) return data;
-  if (isOfClass) checkPartial(node, fields, missing);
-  if (mode <= Mode.Whole) fillMissing(node, data, mode);
+  if (position < 0) return instance(node, value, mode);
+  if (missing > 0 && mode <= Mode.Whole) fillMissing(node, data, mode);
   return data;
 }
 
-/** Refuses an instance that lacks fields because it is another kind of thing altogether. */
-function checkPartial({ names }: TypeNode, value: Record<string, unknown>, missing: number): void {
-  if (missing === names.length) {
+/** Reads an object by the names of the fields, since getters are not listed and much else is. */
+function instance(node: TypeNode, value: Record<string, unknown>, mode: Mode): Data {
+  if (!isReadable(value)) throw expected('an object with fields', value);
+  const { names, children } = node;
+  const data = names.map((name, at) => {
+    const field = fieldOf(value, name);
+    try {
+      return field === undefined ? field : convert(children[at], field, mode);
+    } catch (error) {
+      throw within(error, `.${name}`);
+    }
+  });
+  const isEmpty = names.length > 0 && data.every((field) => field === undefined);
+  if (isEmpty && (isInstance(value) || !isOrdinary(value))) {
     throw expected(`an object with some of the fields ${names.join(', ')}`, value);
   }
   // The `rotation` of a three.js object has three of a quaternion's fields, with other meanings.
   if (value.isEuler === true && names.includes('w')) throw expected('a quaternion', value);
+  if (mode <= Mode.Whole) fillMissing(node, data, mode);
+  return data;
 }
 
 function elements(node: TypeNode, value: unknown, mode: Mode): Data {

@@ -1,7 +1,7 @@
 // Sets up, builds, and runs every check, or only those named: `npm test -- core node`.
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { browserTools, installBrowser } from './browser.js';
+import { browserTools, firefoxTools, installBrowser } from './browser.js';
 import { compile, configure } from './cmake.js';
 import { formatC, formatScripts, lintC, lintImports, lintScripts, lintWasm } from './lint.js';
 import { setUpC } from './setup.js';
@@ -66,7 +66,11 @@ function typeCheck(folder) {
  */
 const CHECKS = {
   // Each file starts a browser, which is itself several busy processes.
-  browser: { needsBrowser: true, steps: { tests: nodeTests(['browser'], 1) } },
+  browser: {
+    tools: firefoxTools(),
+    needsBrowser: true,
+    steps: { tests: nodeTests(['browser'], 1) },
+  },
   package: { tools: [TOOLS.git], needsBrowser: true, steps: { tests: nodeTests(['package']) } },
   node: { steps: { tests: nodeTests(['node', 'bench', 'docs']) } },
   core: { tools: [TOOLS.compiler], isNative: true, steps: { tests: testCore } },

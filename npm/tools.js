@@ -16,6 +16,7 @@ export const TOOLS = {
   clangTidy: { programs: ['clang-tidy'], packages: ['clang-tidy'] },
   git: { programs: ['git'], packages: ['git'] },
   chromium: { programs: ['chromium'], packages: ['chromium'] },
+  firefox: { programs: ['firefox-esr'], packages: ['firefox-esr'] },
 };
 
 /**

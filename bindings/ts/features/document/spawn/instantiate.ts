@@ -100,13 +100,15 @@ export function instantiate(
   const { core } = state;
   core.checkOpen();
   for (const { descriptor } of scene.definitions) state.beginWith(descriptor);
-  const template = templates.ofScene(parsed, used, skipUnknown);
-  state.begin();
-  const placement = core.scratch.allocate(abi.PLACEMENT_SIZE);
-  core.setDouble(placement + abi.PLACEMENT_PARENT, state.existing(parent));
-  core.f64.set(offset, (placement + abi.PLACEMENT_OFFSET) >> 3);
-  core.checked.instantiate(template, placement, core.result);
-  const spawned = core.handles();
+  const spawned = templates.use(() => {
+    const template = templates.ofScene(parsed, used, skipUnknown);
+    state.begin();
+    const placement = core.scratch.allocate(abi.PLACEMENT_SIZE);
+    core.setDouble(placement + abi.PLACEMENT_PARENT, state.existing(parent));
+    core.f64.set(offset, (placement + abi.PLACEMENT_OFFSET) >> 3);
+    core.checked.instantiate(template, placement, core.result);
+    return core.handles();
+  });
   state.finish();
 
   return {
@@ -125,12 +127,14 @@ export function spawnPrefab(
   bundle: readonly unknown[],
 ): Entity {
   const { core } = state;
-  const { address } = templates.ofPrefab(checkPrefab('The prefab', prefab), false);
-  const overrides = flatten(bundle);
-  state.begin();
-  const parts = stageParts(state, overrides);
-  while (core.retries(core.exports.spawn_prefab(address, parts, overrides.length, core.result)));
-  const entity = core.double(core.result);
+  const entity = templates.use(() => {
+    const { address } = templates.ofPrefab(checkPrefab('The prefab', prefab), false);
+    const overrides = flatten(bundle);
+    state.begin();
+    const parts = stageParts(state, overrides);
+    while (core.retries(core.exports.spawn_prefab(address, parts, overrides.length, core.result)));
+    return core.double(core.result);
+  });
   state.finish();
   return entity;
 }

@@ -1,4 +1,6 @@
-// The templates that one world keeps of scenes and prefabs, so that it decodes each only once.
+// The templates that one world keeps of scenes and prefabs, so that it need not decode them again.
+import { EcsError } from '../../../core/errors.js';
+import * as abi from '../../../generated/exports.js';
 import type { WorldState } from '../../../state/state.js';
 import { definitionsOf } from '../parts.js';
 import type { Prefab } from '../prefab.js';
@@ -9,7 +11,10 @@ import { decode, type NamedPrefab } from './decode.js';
 /** A `stoa_template`, and what it was made from. */
 interface Template {
   readonly address: number;
-  readonly registryVersion: number;
+  /** What making it added to the world. */
+  readonly bytes: number;
+  /** NaN once it is destroyed. */
+  registryVersion: number;
   readonly skipUnknown: boolean;
   /** Of a prefab: its `growth`; NaN if it holds the entity of a key, which may soon be another. */
   growth?: number;
@@ -17,29 +22,62 @@ interface Template {
   prefabs?: readonly NamedPrefab[];
 }
 
-/** Its own function, so that the closure cannot keep the owner from being collected. */
-function destroyer({ core }: WorldState, address: number): () => void {
-  return () => core.exports.template_destroy(address);
-}
+/** The share of `maxBytes` that templates may take between calls, and the most in any world. */
+const SHARE = 1 / 8;
+const MOST_BYTES = 128 * 2 ** 20;
+/** Several go at once, since finding the oldest passes over those that have gone. */
+const SHRINKAGE = 3 / 4;
+/** About what the smallest template takes, in case a `migrate` freed memory while it was made. */
+const LEAST_BYTES = 256;
 
-/** Keeps the latest template of each owner until that is collected. Stage only after asking. */
+/**
+ * Keeps the latest template of each owner. An owner is collected late, and never within one task,
+ * so the oldest templates go when there are too many. Ask inside `use`, and stage only after that.
+ */
 export class Templates {
   private readonly byOwner = new WeakMap<Prefab | ParsedScene, Template>();
+  /** The oldest first. */
+  private readonly kept = new Set<Template>();
+  private bytes = 0;
+  private readonly budget: number;
+  /** The calls of `use` under way: a getter or a `migrate` may start another. */
+  private users = 0;
 
-  constructor(private readonly state: WorldState) {}
+  constructor(private readonly state: WorldState) {
+    const { core } = state;
+    this.budget = Math.min(core.u32[(core.world + abi.WORLD_MAX_BYTES) >> 2] * SHARE, MOST_BYTES);
+  }
+
+  /**
+   * Runs `work`, during which no template is let go for its room. If it fails for lack of memory,
+   * which must change nothing, it runs once more with all that room.
+   */
+  use<Result>(work: () => Result): Result {
+    const mayRetry = this.users++ === 0 && this.bytes > 0;
+    try {
+      return work();
+    } catch (error) {
+      if (!(mayRetry && error instanceof EcsError && error.code === 'ECS_LIMIT')) throw error;
+      this.shrinkTo(0);
+      return work();
+    } finally {
+      if (--this.users === 0 && this.bytes > this.budget) this.shrinkTo(this.budget * SHRINKAGE);
+    }
+  }
 
   /** The template of a prefab, which lasts until it is asked for again. */
   ofPrefab(prefab: Prefab, skipUnknown: boolean): Template {
     const known = this.find(prefab, skipUnknown);
     const { growth } = prefab;
     if (known?.growth === growth) return known;
-    this.drop(prefab);
+    this.drop(this.byOwner.get(prefab));
     this.register(prefab);
+    const before = this.usedBytes;
     const { file } = prefab;
     let usesKeys = false;
     if (file !== undefined) decode(this.state, 'prefab', file, skipUnknown);
     else usesKeys = compose(this.state, prefab.root.places(), skipUnknown);
-    return this.keep(prefab, { skipUnknown, growth: usesKeys ? NaN : growth });
+    return this.keep(prefab, before, { skipUnknown, growth: usesKeys ? NaN : growth });
   }
 
   /** The address of a scene's template. `used` has a prefab, if any, for each name that it uses. */
@@ -60,9 +98,10 @@ export class Templates {
     const known = this.find(scene, skipUnknown);
     if (known?.prefabs?.every(([, prefab], at) => prefab === prefabs[at]?.[1]))
       return known.address;
-    this.drop(scene);
+    this.drop(this.byOwner.get(scene));
+    const before = this.usedBytes;
     decode(this.state, 'scene', scene.compact, skipUnknown, prefabs);
-    return this.keep(scene, { skipUnknown, prefabs }).address;
+    return this.keep(scene, before, { skipUnknown, prefabs }).address;
   }
 
   /** Registers the descriptors among a prefab's parts, which the names in files may then mean. */
@@ -80,27 +119,45 @@ export class Templates {
     return isCurrent && known.skipUnknown === skipUnknown ? known : undefined;
   }
 
-  private drop(owner: Prefab | ParsedScene): void {
-    const old = this.byOwner.get(owner);
-    if (old === undefined) return;
-    this.byOwner.delete(owner);
-    this.state.finalizer.unregister(old);
-    this.state.core.exports.template_destroy(old.address);
+  private get usedBytes(): number {
+    const { core } = this.state;
+    return core.word(core.world + abi.WORLD_USED_BYTES);
   }
 
-  /** Takes the template that the core has just made. */
+  private shrinkTo(bytes: number): void {
+    for (const template of this.kept) {
+      if (this.bytes <= bytes) return;
+      this.drop(template);
+    }
+  }
+
+  private drop(template: Template | undefined): void {
+    if (template === undefined || !this.kept.delete(template)) return;
+    const { core, finalizer } = this.state;
+    this.bytes -= template.bytes;
+    template.registryVersion = NaN;
+    finalizer.unregister(template);
+    if (!core.disposed) core.exports.template_destroy(template.address);
+  }
+
+  /** Takes the template that the core has just made, before which the world had `bytesBefore`. */
   private keep(
     owner: Prefab | ParsedScene,
-    from: Omit<Template, 'address' | 'registryVersion'>,
+    bytesBefore: number,
+    from: Omit<Template, 'address' | 'bytes' | 'registryVersion'>,
   ): Template {
     const { core, finalizer, registry } = this.state;
     const template = {
       address: core.word(core.result),
+      bytes: Math.max(this.usedBytes - bytesBefore, LEAST_BYTES),
       registryVersion: registry.version,
       ...from,
     };
     this.byOwner.set(owner, template);
-    finalizer.register(owner, destroyer(this.state, template.address), template);
+    this.kept.add(template);
+    this.bytes += template.bytes;
+    // Bound, as a closure could keep the owner from being collected.
+    finalizer.register(owner, this.drop.bind(this, template), template);
     return template;
   }
 }

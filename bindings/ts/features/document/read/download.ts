@@ -3,24 +3,19 @@ import { checkFunction, checkOptions, isObject } from '../../../core/arguments.j
 import { EcsError, wrongArgument } from '../../../core/errors.js';
 import * as abi from '../../../generated/exports.js';
 import { hasFiles, locate, readFile } from './location.js';
+import { FileProgress, type LoadProgress } from './progress.js';
 import { type Source, sourceOf } from './source.js';
 
 /** Where a document is: a URL, a `Response`, or in Node a path. */
 export type DocumentUrl = string | URL | Response;
 
-/** The bytes of a load so far. `total` grows as prefabs are found, and is never below `loaded`. */
-export interface LoadProgress {
-  /** The bytes that have arrived. */
-  loaded: number;
-  /** The bytes expected of the files found so far. */
-  total: number;
-}
+export type { LoadProgress };
 
 /** The options of `loadScene` and `loadPrefab`. */
 export interface LoadOptions {
   /** Stops the load, which then rejects with the signal's reason, as `fetch` does. */
   signal?: AbortSignal;
-  /** Called as bytes arrive. */
+  /** Called as bytes arrive, and once more when the whole load is done. */
   onProgress?: (progress: LoadProgress) => void;
 }
 
@@ -38,12 +33,17 @@ interface Load extends LoadProgress {
 
 const HTML_START = /^\s*<(!doctype|!--|html|head|body)/i;
 
-/** Counts bytes that have arrived. */
-function advance(load: Load, size: number): void {
-  load.signal.throwIfAborted();
-  load.loaded += size;
-  load.total = Math.max(load.total, load.loaded);
-  load.onProgress?.({ loaded: load.loaded, total: load.total });
+/** Reports, unless that would read as done: a scene that has arrived may yet list prefabs. */
+function report({ signal, onProgress, loaded, total }: Load): void {
+  signal.throwIfAborted();
+  if (loaded < total) onProgress?.({ loaded, total });
+}
+
+/** The size of a body once it is decoded; 0 if the headers do not tell. */
+function lengthOf({ headers }: Response): number {
+  const length = Number(headers.get('content-length'));
+  const isPlain = (headers.get('content-encoding') ?? 'identity') === 'identity';
+  return isPlain && Number.isSafeInteger(length) ? length : 0;
 }
 
 function reasonOf(error: unknown): string {
@@ -65,10 +65,15 @@ async function attempt<T>(url: string, { signal }: Load, step: () => Promise<T>)
   }
 }
 
-async function readBody(response: Response, url: string, load: Load): Promise<Uint8Array> {
+async function readBody(
+  response: Response,
+  url: string,
+  load: Load,
+  file: FileProgress,
+): Promise<Uint8Array> {
   const { body } = response;
   if (body === null) return new Uint8Array(0);
-  load.total += Number(response.headers.get('content-length')) || 0;
+  file.length = lengthOf(response);
   const reader = await attempt(url, load, () => Promise.resolve(body.getReader()));
   const cancel = () => {
     reader.cancel().catch(() => undefined);
@@ -84,7 +89,8 @@ async function readBody(response: Response, url: string, load: Load): Promise<Ui
       if (done) break;
       chunks.push(value);
       size += value.length;
-      advance(load, value.length);
+      file.advance(value.length);
+      report(load);
     }
   } finally {
     load.signal.removeEventListener('abort', cancel);
@@ -99,7 +105,12 @@ async function readBody(response: Response, url: string, load: Load): Promise<Ui
   return bytes;
 }
 
-async function receive(response: Response, label: string, load: Load): Promise<Download> {
+async function receive(
+  response: Response,
+  label: string,
+  load: Load,
+  file: FileProgress,
+): Promise<Download> {
   const { status, statusText, url } = response;
   if (!response.ok) {
     response.body?.cancel().catch(() => undefined);
@@ -110,7 +121,8 @@ async function receive(response: Response, label: string, load: Load): Promise<D
       { url: label, status },
     );
   }
-  const bytes = await readBody(response, label, load);
+  const bytes = await readBody(response, label, load, file);
+  file.end();
   if (HTML_START.test(new TextDecoder().decode(bytes.subarray(0, 256)))) {
     throw new EcsError(
       'ECS_FETCH',
@@ -129,18 +141,21 @@ function isResponse(value: unknown): value is Response {
 async function download(from: unknown, load: Load): Promise<Download> {
   const { signal } = load;
   signal.throwIfAborted();
-  if (isResponse(from)) return receive(from, from.url || 'The response', load);
+  const file = new FileProgress(load);
+  if (isResponse(from)) return receive(from, from.url || 'The response', load, file);
   if (typeof from !== 'string' && !(from instanceof URL)) {
     throw wrongArgument('The address of a document', 'a URL, a Response or a path', from);
   }
   const url = typeof from === 'string' ? await locate(from) : from;
   if (url.protocol !== 'file:' || !hasFiles()) {
     const response = await attempt(url.href, load, () => fetch(url, { signal }));
-    return receive(response, url.href, load);
+    return receive(response, url.href, load, file);
   }
   const label = String(from);
   const bytes = await attempt(label, load, () => readFile(url, signal));
-  advance(load, bytes.length);
+  file.advance(bytes.length);
+  file.end();
+  report(load);
   return { ...sourceOf(bytes, label), url: url.href };
 }
 
@@ -163,6 +178,8 @@ export async function runLoad<Result>(
   signal?.addEventListener('abort', abort);
   try {
     const result = await work((from) => download(from, load));
+    signal?.throwIfAborted();
+    onProgress?.({ loaded: load.loaded, total: load.loaded });
     signal?.throwIfAborted();
     return result;
   } catch (error) {

@@ -31,6 +31,7 @@ typedef enum stoa_key {
     STOA_KEY_RESOURCES,
     STOA_KEY_PROPERTIES,
     STOA_KEY_PREFABS,
+    STOA_KEY_SIBLINGS,
     STOA_KEY_COUNT
 } stoa_key;
 
@@ -40,7 +41,7 @@ typedef struct stoa_document_entity {
     uint32_t parent; // a number; 0 for none
     stoa_ref name;   // or key, in a save; borrowed from `names`; 0 for none
     uint32_t mark;   // of the search for cycles
-    bool is_listed;  // in its parent's "children", in a save
+    bool is_listed;  // in its parent's "children" in a save, or in a scene's "$siblings"
     union {
         struct {
             stoa_span name_text;

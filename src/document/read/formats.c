@@ -23,6 +23,7 @@ static const struct {
     [STOA_KEY_RESOURCES] = {"resources", '{'},
     [STOA_KEY_PROPERTIES] = {"properties", '{'},
     [STOA_KEY_PREFABS] = {"prefabs", '{'},
+    [STOA_KEY_SIBLINGS] = {"$siblings", 0},
 };
 
 // STOA_KEY_COUNT for a name that is not one of them.

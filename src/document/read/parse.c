@@ -76,6 +76,13 @@ static void print_outline(stoa_printer *printer, const stoa_document *scene) {
         stoa_print_integer(printer, scene->entities.items[at].parent);
     }
     stoa_print_close(printer, ']');
+    if (scene->members[STOA_KEY_SIBLINGS].size > 0) {
+        stoa_print_open(printer, "children", '[');
+        for (uint32_t at = 0; at < scene->children.count; at++) {
+            stoa_print_integer(printer, scene->children.items[at]);
+        }
+        stoa_print_close(printer, ']');
+    }
     stoa_print_close(printer, '}');
 }
 

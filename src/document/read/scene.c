@@ -5,7 +5,8 @@ static const stoa_object_rules SCENE = {
     .noun = "a scene",
     .listing = "\"version\", \"name\", \"properties\", \"prefabs\" and \"entities\"",
     .keys = 1 << STOA_KEY_VERSION | 1 << STOA_KEY_VERSIONS | 1 << STOA_KEY_NAME |
-            1 << STOA_KEY_PROPERTIES | 1 << STOA_KEY_PREFABS | 1 << STOA_KEY_ENTITIES,
+            1 << STOA_KEY_PROPERTIES | 1 << STOA_KEY_PREFABS | 1 << STOA_KEY_ENTITIES |
+            1 << STOA_KEY_SIBLINGS,
     .needs_version = true,
 };
 
@@ -53,6 +54,27 @@ static stoa_status read_parent(stoa_document *scene, stoa_document_entity *entit
                               STOA_SHOWN(text), scene->entities.count);
 }
 
+// The key has the form of a note so that every reader of version 1 takes the file. As a note may
+// hold anything, whatever is not the number of a child is passed over.
+static stoa_status read_siblings(stoa_document *scene) {
+    stoa_span rest = scene->members[STOA_KEY_SIBLINGS];
+    bool is_list = stoa_span_starts(rest, '[');
+    stoa_span item;
+    while (is_list && stoa_span_next(&rest, &item)) {
+        uint32_t number;
+        if (!stoa_span_to_count(item, scene->entities.count, &number) || number == 0) {
+            continue;
+        }
+        stoa_document_entity *child = &scene->entities.items[number - 1];
+        if (child->parent != 0 && !child->is_listed) {
+            STOA_TRY(STOA_RESERVE(scene->schema->context, scene->children, 1));
+            scene->children.items[scene->children.count++] = number;
+            child->is_listed = true;
+        }
+    }
+    return STOA_OK;
+}
+
 stoa_status stoa_read_scene(stoa_document *scene, stoa_span text) {
     STOA_TRY(stoa_read_object(scene, text, &SCENE, scene->members));
     stoa_span name;
@@ -72,5 +94,5 @@ stoa_status stoa_read_scene(stoa_document *scene, stoa_span text) {
     for (uint32_t number = 1; number <= scene->entities.count; number++) {
         STOA_TRY(read_parent(scene, stoa_document_visit(scene, number)));
     }
-    return STOA_OK;
+    return read_siblings(scene);
 }

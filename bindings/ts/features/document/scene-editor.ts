@@ -1,14 +1,12 @@
 // The entities of a scene in a form that can be read and edited.
-import type { Core } from '../../core/core.js';
 import { describe, EcsError, wrongArgument } from '../../core/errors.js';
-import * as abi from '../../generated/exports.js';
 import type { Definition } from '../../schema/component.js';
 import type { ReadonlyJson } from '../../schema/inference.js';
 import { NONE } from '../../state/state.js';
 import { type Members, membersOf } from './json.js';
 import { isNumbered, mergeParts } from './parts.js';
 import { type Source, valueOf } from './read/source.js';
-import { SharedCore } from './shared-core.js';
+import { Hierarchy, type Links } from './scene-hierarchy.js';
 import { savedDefinitions, writeComponents } from './write/components.js';
 import { Versions } from './write/versions.js';
 
@@ -22,35 +20,6 @@ export interface SceneEntity {
   readonly prefab?: string;
   /** Values as JSON, by component name. */
   readonly components?: { readonly [name: string]: ReadonlyJson };
-}
-
-/** Nothing in it is despawned: it goes once it has been replaced, with the last scene to use it. */
-const hierarchyCore = /* @__PURE__ */ new SharedCore();
-
-/** A bare entity for each of a scene's, so that parents follow the rules of a world. */
-class Hierarchy {
-  private readonly core: Core = hierarchyCore.use((core) => core);
-  private readonly handles = [NONE];
-
-  constructor(parents: readonly number[]) {
-    parents.forEach((parent, at) => {
-      if (parent !== 0) this.setParent(at + 1, parent);
-    });
-  }
-
-  setParent(child: number, parent: number): void {
-    const { core, handles } = this;
-    while (handles.length <= Math.max(child, parent)) {
-      core.checked.spawn(0, 0, core.result);
-      handles.push(core.double(core.result));
-    }
-    const status = core.exports.set_parent(handles[child], handles[parent]);
-    if (status === abi.ERROR_CYCLE) {
-      const message = `Entity ${child} of the scene would be under itself. Choose another parent.`;
-      throw new EcsError('ECS_CYCLE', message);
-    }
-    core.check(status);
-  }
 }
 
 function deepFreeze<Value>(value: Value): Value {
@@ -80,7 +49,7 @@ export class SceneEditor {
 
   constructor(
     compact: Source,
-    private readonly parentsInFile: readonly number[],
+    private readonly linksInFile: Links,
   ) {
     this.members = membersOf(valueOf(compact));
     const { entities = [], prefabs = {}, versions } = this.members;
@@ -98,7 +67,8 @@ export class SceneEditor {
 
   /** The whole document, with the name and properties that it was read with. */
   get document(): Members {
-    return { ...this.members, versions: this.versions.written() };
+    const order = this.hierarchy && { $siblings: this.hierarchy.siblings() };
+    return { ...this.members, ...order, versions: this.versions.written() };
   }
 
   /** Appends an entity, and returns its number. */
@@ -126,7 +96,7 @@ export class SceneEditor {
   setParent(child: number, parent: number): void {
     this.checkNumber('child', child, 1);
     this.checkNumber('parent', parent, 0);
-    this.hierarchy ??= new Hierarchy(this.parentsInFile);
+    this.hierarchy ??= new Hierarchy(this.linksInFile);
     this.hierarchy.setParent(child, parent);
     this.entities[child - 1] = membersOf({ ...this.entities[child - 1], parent: parent || null });
     this.shown = undefined;

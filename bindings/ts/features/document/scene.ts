@@ -12,16 +12,16 @@ import { type DocumentUrl, type LoadOptions, runLoad } from './read/download.js'
 import { relativeTo } from './read/location.js';
 import { type DocumentData, parse, type Source, sourceOf, valueOf } from './read/source.js';
 import { SceneEditor, type SceneEntity } from './scene-editor.js';
+import type { Links } from './scene-hierarchy.js';
 import { layOut } from './write/layout.js';
 
 /** See `stoa_parsed`. */
-interface Outline {
+interface Outline extends Links {
   name: string | null;
   properties: Record<string, Json> | null;
   prefabs: Record<string, string | object> | null;
   uses: string[];
   names: string[];
-  parents: number[];
 }
 
 /** A scene as it was at one time. An edit leads to another, so templates can be kept by it. */
@@ -105,7 +105,7 @@ export class Scene {
   }
 
   #open(): SceneEditor {
-    return (this.#editor ??= new SceneEditor(this.#parsed.compact, this.#parsed.outline.parents));
+    return (this.#editor ??= new SceneEditor(this.#parsed.compact, this.#parsed.outline));
   }
 
   #edit<Result>(change: (editor: SceneEditor) => Result): Result {
@@ -130,7 +130,9 @@ export class Scene {
     return this.#edit((editor) => editor.add(name, prefabName, overrides));
   }
 
-  /** Puts one numbered entity under another, or makes it a root for 0. A cycle is `ECS_CYCLE`. */
+  /**
+   * Makes one numbered entity the last child of another, or a root for 0. A cycle is `ECS_CYCLE`.
+   */
   setParent(child: number, parent: number): void {
     this.#edit((editor) => editor.setParent(child, parent));
   }

@@ -35,7 +35,7 @@ function mapOf(layout: Layout): Layout {
 function recordOf(layouts: Record<string, Layout>): Layout {
   return (value, indent) => {
     const members = membersOf(value);
-    const notes = Object.keys(members).filter((key) => key.startsWith('$'));
+    const notes = Object.keys(members).filter((key) => key.startsWith('$') && !(key in layouts));
     const lines = [...notes.sort(), ...Object.keys(layouts).filter((key) => key in members)].map(
       (key) => `${inline(key)}: ${(layouts[key] ?? inline)(members[key], indent + STEP)}`,
     );
@@ -61,6 +61,7 @@ const scene = recordOf({
   entities: listOf(
     recordOf({ name: inline, parent: inline, prefab: inline, components: lineEach }),
   ),
+  $siblings: inline,
 });
 
 /** The text of a file. */

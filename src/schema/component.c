@@ -1,9 +1,11 @@
 // The list of components, and the rules of full names, short names and aliases.
 #include "schema/component.h"
 
+#include "base/format.h"
 #include "base/hash.h"
 #include "schema/heap.h"
 #include "schema/type.h"
+#include "schema/value.h"
 
 #include <string.h>
 
@@ -59,6 +61,38 @@ static stoa_component find_full(const stoa_schema *schema, stoa_ref name) {
     return stoa_index_find(&schema->component_by_name, name) - 1;
 }
 
+// Types are interned, so two of one shape can differ only in a default.
+STOA_COLD static stoa_status refuse_other_type(const stoa_schema *schema, const char *name,
+                                               const stoa_type_info *known,
+                                               const stoa_type_info *given) {
+    if (known->shape != given->shape) {
+        return STOA_FAIL(schema->context, STOA_ERROR_SHAPE,
+                         "Component \"%s\" is already registered with another type. Share one "
+                         "definition, or rename one.",
+                         name);
+    }
+    char path[200];
+    size_t size = stoa_format(path, sizeof path, "%.100s", name);
+    while (known->kind == STOA_KIND_RECORD || known->element != STOA_TAG) {
+        uint32_t part = 0;
+        if (known->kind == STOA_KIND_RECORD) {
+            while (known->members[part].type == given->members[part].type) {
+                part++;
+            }
+            if (size < sizeof path) {
+                size += stoa_format(path + size, sizeof path - size, ".%s",
+                                    stoa_text_of(schema, known->members[part].name));
+            }
+        }
+        known = stoa_part_type(schema, known, part);
+        given = stoa_part_type(schema, given, part);
+    }
+    return STOA_FAIL(schema->context, STOA_ERROR_SHAPE,
+                     "Component \"%.100s\" is already registered with another default for %s. "
+                     "Share one definition, or create a new world for the new default.",
+                     name, path);
+}
+
 stoa_status stoa_components_add(stoa_schema *schema, const char *name, stoa_type type,
                                 const stoa_component_options *options, stoa_component *component) {
     STOA_TRY(stoa_types_check(schema, type));
@@ -74,10 +108,8 @@ stoa_status stoa_components_add(stoa_schema *schema, const char *name, stoa_type
         if (stoa_component_of(schema, *component)->type == type) {
             return STOA_OK;
         }
-        return STOA_FAIL(schema->context, STOA_ERROR_SHAPE,
-                         "Component \"%s\" is already registered with another type. Share one "
-                         "definition, or rename one.",
-                         name);
+        return refuse_other_type(schema, name, stoa_component_of(schema, *component)->layout,
+                                 stoa_type_of(schema, type));
     }
     if (schema->components.count == STOA_MAX_COMPONENTS) {
         return STOA_FAIL(schema->context, STOA_ERROR_LIMIT,
@@ -122,13 +154,20 @@ typedef enum claim {
     CLAIM_ALIAS
 } claim;
 
+static bool has_alias(const stoa_component_info *info, stoa_ref alias) {
+    for (uint32_t at = 0; alias != 0 && at < info->aliases.count; at++) {
+        if (info->aliases.items[at] == alias) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static claim claim_of(const stoa_schema *schema, stoa_component component, const char *name,
                       uint32_t size, stoa_ref alias) {
     const stoa_component_info *info = stoa_component_of(schema, component);
-    for (uint32_t at = 0; alias != 0 && at < info->aliases.count; at++) {
-        if (info->aliases.items[at] == alias) {
-            return CLAIM_ALIAS;
-        }
+    if (has_alias(info, alias)) {
+        return CLAIM_ALIAS;
     }
     if (strlen(info->short_name) != size || memcmp(info->short_name, name, size) != 0) {
         return CLAIM_NONE;
@@ -155,11 +194,24 @@ stoa_status stoa_components_find(const stoa_schema *schema, const char *name, ui
             rival = candidate;
         }
     }
-    if (rival != STOA_NO_COMPONENT) {
+    if (rival != STOA_NO_COMPONENT && strongest != CLAIM_ALIAS) {
         return STOA_FAIL(schema->context, STOA_ERROR_AMBIGUOUS,
                          "\"%.*s\" could be \"%s\" or \"%s\". Use the full name.", (int)size, name,
                          stoa_component_of(schema, *component)->name,
                          stoa_component_of(schema, rival)->name);
     }
     return STOA_OK;
+}
+
+stoa_component stoa_components_next_owner(const stoa_schema *schema, stoa_ref name,
+                                          stoa_component owner) {
+    if (owner == STOA_NO_COMPONENT || stoa_component_of(schema, owner)->name_ref == name) {
+        return STOA_NO_COMPONENT;
+    }
+    while (++owner < schema->components.count) {
+        if (has_alias(stoa_component_of(schema, owner), name)) {
+            return owner;
+        }
+    }
+    return STOA_NO_COMPONENT;
 }

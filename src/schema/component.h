@@ -9,10 +9,15 @@ stoa_status stoa_components_add(stoa_schema *schema, const char *name, stoa_type
 void stoa_components_free(stoa_schema *schema);
 
 // Finds a component by full name, then by alias if `in_file`, then by short name. Yields
-// STOA_NO_COMPONENT for an unknown name, and fails only for an ambiguous one. A full name costs a
-// hash lookup; any other, a pass over the components.
+// STOA_NO_COMPONENT for an unknown name, and fails only for an ambiguous short one. A full name
+// costs a hash lookup; any other, a pass over the components.
 stoa_status stoa_components_find(const stoa_schema *schema, const char *name, uint32_t size,
                                  bool in_file, stoa_component *component);
+
+// Several components may share an alias, of which stoa_components_find() yields the first. This
+// yields the one after `owner`, or STOA_NO_COMPONENT.
+stoa_component stoa_components_next_owner(const stoa_schema *schema, stoa_ref name,
+                                          stoa_component owner);
 
 // Fails unless the id is one of this schema's components.
 static inline stoa_status stoa_components_check(const stoa_schema *schema,

@@ -34,6 +34,14 @@ static stoa_status learn_meaning(stoa_decoder *decoder, stoa_ref name, uint32_t 
     const char *text = stoa_text_of(schema, name);
     stoa_component component;
     STOA_TRY(stoa_component_named(decoder->document, name, &component));
+    if (stoa_components_next_owner(schema, name, component) != STOA_NO_COMPONENT) {
+        (void)stoa_document_fail(decoder->document, STOA_ERROR_DOCUMENT,
+                                 "\"%.100s\" is an alias of several components. Migrate its value "
+                                 "for each.",
+                                 text);
+        schema->context->error.component = component;
+        return STOA_ERROR_DOCUMENT;
+    }
     *meaning = component != STOA_NO_COMPONENT ? component + 1 : MEANS_NOTHING;
     for (uint32_t at = 0; *meaning == MEANS_NOTHING && at < STOA_BUILT_IN_COUNT; at++) {
         if (strcmp(text, FOREIGN_NAMES[at]) == 0) {

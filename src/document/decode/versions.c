@@ -16,12 +16,20 @@ stoa_status stoa_component_named(const stoa_document *document, stoa_ref name,
     return STOA_OK;
 }
 
-static stoa_status component_in(stoa_document *document, stoa_span quoted,
-                                stoa_component *component) {
+// The components that a name stands for, one at a time.
+typedef struct owners {
     stoa_ref name;
+    stoa_component current; // STOA_NO_COMPONENT after the last
+} owners;
+
+static stoa_status first_owner(stoa_document *document, stoa_span quoted, owners *found) {
     stoa_document_forget(document);
-    STOA_TRY(stoa_document_intern_span(document, quoted, &name));
-    return stoa_component_named(document, name, component);
+    STOA_TRY(stoa_document_intern_span(document, quoted, &found->name));
+    return stoa_component_named(document, found->name, &found->current);
+}
+
+static stoa_component next_owner(const stoa_document *document, owners found) {
+    return stoa_components_next_owner(document->schema, found.name, found.current);
 }
 
 static stoa_status read_version(stoa_versions *versions, stoa_document *document, stoa_span name,
@@ -32,20 +40,19 @@ static stoa_status read_version(stoa_versions *versions, stoa_document *document
                                   "in \"versions\", %.*s must be a whole number from 1, not %.*s.",
                                   STOA_SHOWN(name), STOA_SHOWN(value));
     }
-    stoa_component component;
-    STOA_TRY(component_in(document, name, &component));
-    if (component == STOA_NO_COMPONENT) {
-        return STOA_OK;
+    owners found;
+    STOA_TRY(first_owner(document, name, &found));
+    for (; found.current != STOA_NO_COMPONENT; found.current = next_owner(document, found)) {
+        STOA_TRY(STOA_EXTEND(document->schema->context, versions->by_component, found.current + 1));
+        uint32_t *place = &versions->by_component.items[found.current];
+        if (*place != 0 && *place != version) {
+            return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+                                      "in \"versions\", %.*s has another version under another "
+                                      "name. Keep one.",
+                                      STOA_SHOWN(name));
+        }
+        *place = version;
     }
-    STOA_TRY(STOA_EXTEND(document->schema->context, versions->by_component, component + 1));
-    uint32_t *place = &versions->by_component.items[component];
-    if (*place != 0 && *place != version) {
-        return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
-                                  "in \"versions\", %.*s has another version under another name. "
-                                  "Keep one.",
-                                  STOA_SHOWN(name));
-    }
-    *place = version;
     return STOA_OK;
 }
 
@@ -91,27 +98,48 @@ typedef struct search {
     const char *start;
     stoa_document document;
     stoa_versions versions;
+    stoa_words holders; // by component: where the latest object that gave it a value ends
 } search;
 
-static stoa_status search_values(search *work, stoa_span values) {
+// Splitting writes full names, so a second value would be reported as a key that the file repeats.
+static stoa_status note_holder(search *work, stoa_component component, uint32_t holder) {
+    STOA_TRY(STOA_EXTEND(&work->world->context, work->holders, component + 1));
+    if (work->holders.items[component] == holder) {
+        return stoa_document_fail(&work->document, STOA_ERROR_SHAPE,
+                                  "\"%.100s\" is also here under another name. Keep one.",
+                                  stoa_component_of(&work->world->schema, component)->name);
+    }
+    work->holders.items[component] = holder;
+    return STOA_OK;
+}
+
+static stoa_status search_value(search *work, stoa_span name, stoa_span value, uint32_t holder) {
     stoa_world *world = work->world;
+    stoa_document *document = &work->document;
+    owners found;
+    STOA_TRY(first_owner(document, name, &found));
+    bool is_split = next_owner(document, found) != STOA_NO_COMPONENT;
+    for (; found.current != STOA_NO_COMPONENT; found.current = next_owner(document, found)) {
+        STOA_TRY(stoa_versions_check(&work->versions, document, found.current, true));
+        STOA_TRY(note_holder(work, found.current, holder));
+        uint32_t version = version_of(&work->versions, found.current);
+        bool is_older = version < stoa_component_of(&world->schema, found.current)->version;
+        // A null stands for the defaults, in any version.
+        if (is_split || (is_older && !stoa_span_starts(value, 'n'))) {
+            stoa_outdated outdated = {(uint32_t)(value.text - work->start), value.size,
+                                      found.current, version, document->current};
+            STOA_TRY(stoa_bytes_append(&world->context, &world->list, &outdated, sizeof outdated));
+        }
+    }
+    return STOA_OK;
+}
+
+static stoa_status search_values(search *work, stoa_span values) {
+    uint32_t holder = values.size > 0 ? (uint32_t)(values.text - work->start) + values.size : 0;
     stoa_span name;
     stoa_span value;
     while (stoa_span_next_member(&values, &name, &value)) {
-        stoa_component component;
-        STOA_TRY(component_in(&work->document, name, &component));
-        if (component == STOA_NO_COMPONENT) {
-            continue;
-        }
-        STOA_TRY(stoa_versions_check(&work->versions, &work->document, component, true));
-        uint32_t version = version_of(&work->versions, component);
-        // A null stands for the defaults, in any version.
-        if (version < stoa_component_of(&world->schema, component)->version &&
-            !stoa_span_starts(value, 'n')) {
-            stoa_outdated found = {(uint32_t)(value.text - work->start), value.size, component,
-                                   version, work->document.current};
-            STOA_TRY(stoa_bytes_append(&world->context, &world->list, &found, sizeof found));
-        }
+        STOA_TRY(search_value(work, name, value, holder));
     }
     return STOA_OK;
 }
@@ -146,7 +174,9 @@ static stoa_status search_object(search *work, stoa_span object, stoa_span versi
 }
 
 stoa_status stoa_find_outdated(stoa_world *world, const stoa_source *compact, stoa_list *values) {
-    search work = {world, compact->bytes, stoa_document_of(&world->schema, compact), {0}};
+    search work = {.world = world,
+                   .start = compact->bytes,
+                   .document = stoa_document_of(&world->schema, compact)};
     world->list.count = 0;
     stoa_status status =
         search_object(&work, (stoa_span){compact->bytes, compact->size}, (stoa_span){0}, 0);
@@ -154,6 +184,7 @@ stoa_status stoa_find_outdated(stoa_world *world, const stoa_source *compact, st
     *values = (stoa_list){world->list.items, count};
     world->list.count = 0;
     STOA_FREE(&world->context, work.versions.by_component);
+    STOA_FREE(&world->context, work.holders);
     stoa_document_close(&work.document);
     return status;
 }

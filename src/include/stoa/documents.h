@@ -23,7 +23,8 @@ typedef struct stoa_source {
 typedef struct stoa_parsed {
     stoa_list compact;
     // Of a scene: its "name", "properties" and "prefabs" as written, or null; the prefab names that
-    // it "uses"; and the "names" (empty for none) and "parents" of its entities.
+    // it "uses"; and the "names" (empty for none) and "parents" of its entities. If it has
+    // "$siblings", then also all its "children", in attach order.
     stoa_list outline;
 } stoa_parsed;
 
@@ -77,6 +78,8 @@ typedef struct stoa_outdated {
 
 // Decoding or loading such a value is a STOA_ERROR_DOCUMENT that names the component. This lists
 // them, for any of the formats, so that the caller can rewrite each and pass `migrated`.
+// A value under an alias that several components share is listed once for each, whatever its
+// version. Replace its member with one for each, under the full name.
 stoa_status stoa_find_outdated(stoa_world *world, const stoa_source *compact, stoa_list *values);
 
 // False once another component is registered, as the document's names may then mean other things.

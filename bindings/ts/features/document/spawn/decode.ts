@@ -46,7 +46,7 @@ export function decode(
   try {
     attempt(source, prefabs, false);
   } catch (error) {
-    // Only a version that is not the world's makes this error name a component.
+    // Only another version or a shared alias makes this error name a component.
     if (!(error instanceof EcsError && error.code === 'ECS_DOCUMENT' && error.component))
       throw error;
     const current = migrate(state, format, source);

@@ -23,6 +23,8 @@ interface Outdated {
   entity: number;
 }
 
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const LONG_DIGITS = /\d{16}/;
 const LONG_INTEGER = /^\d{16,20}$/;
@@ -63,18 +65,22 @@ function restoreIds(before: string, after: string, refuse: (reason: string) => E
 
 function migrateValue({ label, bytes }: Source, outdated: Outdated): string {
   const { name, options } = outdated.definition;
+  const { version = 1 } = options;
   const place = outdated.entity === 0 ? label : `${label}, entity ${outdated.entity}`;
   const refuse = (reason: string, details = {}): EcsError =>
     new EcsError(
       'ECS_DOCUMENT',
       `${place}: "${name}" is version ${outdated.version} in the file, but version ` +
-        `${options.version} here. ${reason}`,
+        `${version} here. ${reason}`,
       { component: name, ...details },
     );
+  const before = textOfCompact(bytes.subarray(outdated.start, outdated.end));
+  // A value that is split is listed even if it is a null or has the component's version.
+  if (before === 'null') return before;
   if (options.migrate === undefined) {
+    if (outdated.version === version) return before;
     throw refuse('Give the component a migrate function, or correct "versions".');
   }
-  const before = textOfCompact(bytes.subarray(outdated.start, outdated.end));
   const old = parseJson(before, place);
   let value;
   try {
@@ -87,6 +93,13 @@ function migrateValue({ label, bytes }: Source, outdated: Outdated): string {
   return restoreIds(before, stringify(value, `${place}: the migrated "${name}"`), refuse);
 }
 
+/** Where the key of a value starts. A quote inside a key has a backslash before it. */
+function startOfKey(bytes: Uint8Array, valueStart: number): number {
+  let at = valueStart - '":'.length - 1;
+  while (bytes[at] !== QUOTE || bytes[at - 1] === BACKSLASH) at--;
+  return at;
+}
+
 /**
  * The same document with every value current: the text of a save, or else the compact form. It
  * runs user code, so stage after it.
@@ -95,8 +108,19 @@ export function migrate(state: WorldState, format: Format, source: Source): Sour
   const compact = format === 'save' ? parse(format, source).compact : source;
   const pieces = [];
   let copied = 0;
-  for (const outdated of findOutdated(state, compact)) {
-    pieces.push(textOfCompact(compact.bytes.subarray(copied, outdated.start)));
+  const values = findOutdated(state, compact);
+  for (const [at, outdated] of values.entries()) {
+    const { start, definition } = outdated;
+    // A shared alias lists one value for each of its components, which then get a member each.
+    const key = `${JSON.stringify(definition.name)}:`;
+    if (start < copied) {
+      pieces.push(',', key);
+    } else if (values[at + 1]?.start === start) {
+      const end = startOfKey(compact.bytes, start);
+      pieces.push(textOfCompact(compact.bytes.subarray(copied, end)), key);
+    } else {
+      pieces.push(textOfCompact(compact.bytes.subarray(copied, start)));
+    }
     pieces.push(migrateValue(compact, outdated));
     // The user's function may have disposed of the world.
     state.core.checkOpen();

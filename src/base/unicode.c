@@ -28,6 +28,29 @@ uint32_t stoa_utf8_size(const uint8_t *text, size_t available) {
     return code < least[size] || code > 0x10FFFF || is_surrogate ? 0 : size;
 }
 
+uint32_t stoa_utf8_code(const uint8_t *text, uint32_t size) {
+    uint32_t code = size == 1 ? text[0] : text[0] & 0x7FU >> size;
+    for (uint32_t at = 1; at < size; at++) {
+        code = code << 6 | (text[at] & 0x3F);
+    }
+    return code;
+}
+
+bool stoa_is_invisible(uint32_t code) {
+    static const uint16_t ranges[][2] = {
+        {0x7F, 0xA0},     {0xAD, 0xAD},     {0x34F, 0x34F},   {0x61C, 0x61C},   {0x115F, 0x1160},
+        {0x1680, 0x1680}, {0x180B, 0x180F}, {0x2000, 0x200F}, {0x2028, 0x202F}, {0x205F, 0x206F},
+        {0x2800, 0x2800}, {0x3000, 0x3000}, {0x3164, 0x3164}, {0xFE00, 0xFE0F}, {0xFEFF, 0xFEFF},
+        {0xFFA0, 0xFFA0}, {0xFFF0, 0xFFFB}, {0xFFFE, 0xFFFF},
+    };
+    for (size_t at = 0; at < sizeof ranges / sizeof *ranges; at++) {
+        if (code >= ranges[at][0] && code <= ranges[at][1]) {
+            return true;
+        }
+    }
+    return code < ' ' || code >= 0xE0000;
+}
+
 // The surrogate whose three-byte form starts `text`, or 0.
 static uint32_t surrogate_at(const uint8_t *text, size_t available) {
     if (available < 3 || text[0] != 0xED || (text[1] & 0xE0) != 0xA0 || (text[2] & 0xC0) != 0x80) {

@@ -18,6 +18,12 @@ uint8_t *stoa_utf8_put(uint8_t *to, uint32_t code);
 // The size of the character of several bytes that starts `text`; 0 if it is not valid UTF-8.
 uint32_t stoa_utf8_size(const uint8_t *text, size_t available);
 
+// The code point of a valid character of `size` bytes.
+uint32_t stoa_utf8_code(const uint8_t *text, uint32_t size);
+
+// Whether a character shows as a blank or as nothing, so that a message must give its code.
+bool stoa_is_invisible(uint32_t code);
+
 // Whether bytes are what a string may hold: UTF-8, in which lone surrogates are allowed.
 bool stoa_is_text(const uint8_t *text, size_t size);
 

@@ -3,6 +3,7 @@
 
 #include "query/cells.h"
 #include "schema/heap.h"
+#include "snapshot/directory.h"
 
 #include <float.h>
 
@@ -60,9 +61,16 @@ static bool has_backlog(const stoa_stream *stream) {
     return any;
 }
 
-void stoa_backlogs_write(const stoa_world *world, stoa_wire_writer *writer) {
+void stoa_backlogs_write(const stoa_world *world, stoa_wire_writer *writer,
+                         const stoa_component_set *known) {
     const stoa_schedule *schedule = &world->schedule;
     stoa_wire_put(writer, &schedule->clock.accumulator, sizeof schedule->clock.accumulator);
+    for (stoa_component component = 0; component < world->tracker.watches.count; component++) {
+        if (has_backlog(&world->tracker.watches.items[component].stream)) {
+            stoa_component_set_add(&writer->met, component);
+        }
+    }
+    stoa_directory_write(writer, known);
     // Both lists end in a zero word, and have a one before each entry.
     for (uint32_t at = 0; at < schedule->systems.count; at++) {
         if (is_waiting(schedule->systems.items[at])) {
@@ -136,7 +144,11 @@ static void get_stream(stoa_world *world, stoa_wire_reader *reader, stoa_backlog
 void stoa_backlogs_read(stoa_world *world, stoa_wire_reader *reader, stoa_backlogs *backlogs) {
     stoa_wire_get(reader, &backlogs->accumulator, sizeof backlogs->accumulator);
     stoa_wire_expect(reader, backlogs->accumulator >= 0 && backlogs->accumulator <= DBL_MAX);
-    while (stoa_wire_get_word(reader) != 0) {
+    uint32_t mark = stoa_wire_get_word(reader);
+    for (; mark == STOA_DIRECTORY_MARK; mark = stoa_wire_get_word(reader)) {
+        (void)stoa_wire_take(reader, stoa_wire_get_word(reader));
+    }
+    for (; mark != 0; mark = stoa_wire_get_word(reader)) {
         const stoa_system_info *system = get_system(world, reader);
         if (system && stoa_wire_try(reader, STOA_RESERVE(&world->context, backlogs->waiting, 1))) {
             backlogs->waiting.items[backlogs->waiting.count++] = system->id;

@@ -21,7 +21,9 @@ typedef struct stoa_backlogs {
     STOA_ARRAY(stoa_backlog_position) positions;
 } stoa_backlogs;
 
-void stoa_backlogs_write(const stoa_world *world, stoa_wire_writer *writer);
+// This writes the directory too: see stoa_directory_write().
+void stoa_backlogs_write(const stoa_world *world, stoa_wire_writer *writer,
+                         const stoa_component_set *known);
 void stoa_backlogs_read(stoa_world *world, stoa_wire_reader *reader, stoa_backlogs *backlogs);
 
 // Replaces the world's. A reader that the image does not know has nothing unread.

@@ -3,6 +3,7 @@
 // Most of an image is columns whose cells stay put, so the next run is first sought in line with
 // the last. An index of the base's blocks finds it again after something has grown or shrunk.
 #include "base/hash.h"
+#include "snapshot/directory.h"
 #include "snapshot/state.h"
 #include "storage/resources.h"
 
@@ -160,9 +161,10 @@ static stoa_bytes take_list(stoa_world *world) {
 }
 
 // Writes the world's image without its objects, which never travel in a diff.
-static stoa_status write_own_image(stoa_world *world, stoa_bytes *image) {
+static stoa_status write_own_image(stoa_world *world, const stoa_component_set *known,
+                                   stoa_bytes *image) {
     stoa_words objects;
-    stoa_status status = stoa_state_write(world, image, &objects);
+    stoa_status status = stoa_state_write(world, known, image, &objects);
     STOA_FREE(&world->context, objects);
     return status;
 }
@@ -174,9 +176,12 @@ stoa_status stoa_diff(stoa_world *world, const stoa_image *base, stoa_list *diff
     if (!stoa_wire_expect(&reader, header.state_size <= (size_t)(reader.end - reader.next))) {
         return reader.status;
     }
+    // A receiver has the components of the base, so their names would only add to the size.
+    stoa_component_set known = {0};
+    stoa_directory_read(reader, header.state_size, &known);
     stoa_bytes target = take_list(world);
     world->context.overdraft++;
-    stoa_status status = write_own_image(world, &target);
+    stoa_status status = write_own_image(world, &known, &target);
     if (status == STOA_OK) {
         status = write_diff(world, state_of(base->bytes.items, &header),
                             (span){target.items, target.count});
@@ -211,7 +216,7 @@ static stoa_status rebuild(stoa_world *world, stoa_list diff, stoa_bytes *own, s
     stoa_wire_reader reader =
         stoa_wire_open(&world->schema, &(stoa_image){.bytes = diff}, STOA_WIRE_DIFF, true, &header);
     STOA_TRY(reader.status);
-    STOA_TRY(write_own_image(world, own));
+    STOA_TRY(write_own_image(world, NULL, own));
     span base = state_of(own->items, (const void *)own->items);
     if (base.size != header.state_size || stoa_hash(0, base.bytes, base.size) != header.base) {
         return STOA_FAIL(&world->context, STOA_ERROR_STATE,

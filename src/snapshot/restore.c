@@ -1,6 +1,7 @@
 // Reads an image into a store of its own and then swaps the two, so a failure changes nothing and
 // subscriptions can be told the difference.
 #include "snapshot/backlogs.h"
+#include "snapshot/directory.h"
 #include "snapshot/state.h"
 
 // The table of a slot, and its handle; NULL if it is in none.
@@ -99,6 +100,7 @@ stoa_status stoa_restore(stoa_world *world, const stoa_image *image, bool sealed
     stoa_wire_reader reader =
         stoa_wire_open(&world->schema, image, STOA_WIRE_IMAGE, sealed, &header);
     reader.objects = image->objects;
+    const stoa_wire_reader opened = reader;
     stoa_state state;
     stoa_backlogs backlogs = {0};
     // For a moment there are two states, and only one has to fit under the cap.
@@ -115,6 +117,9 @@ stoa_status stoa_restore(stoa_world *world, const stoa_image *image, bool sealed
     if (stoa_wire_expect(&reader, reader.next == reader.end) &&
         stoa_wire_try(&reader, prepare(world, &state, state_bytes))) {
         commit(world, &state, &backlogs);
+    }
+    if (reader.status == STOA_ERROR_UNKNOWN_COMPONENT) {
+        reader.status = stoa_directory_blame(opened, header.state_size);
     }
     world->context.overdraft--;
     STOA_FREE(&world->context, reader.seen);

@@ -26,8 +26,10 @@ typedef struct stoa_state {
 // The world's own state. It borrows everything, and lasts until the world changes.
 stoa_state stoa_state_of(const stoa_world *world);
 
-// Writes the world's image to `bytes`, and its objects to `objects`, which the caller frees.
-stoa_status stoa_state_write(stoa_world *world, stoa_bytes *bytes, stoa_words *objects);
+// Writes the world's image to `bytes`, and its objects to `objects`, which the caller frees. Its
+// directory leaves out the components in `known`, which may be NULL.
+stoa_status stoa_state_write(stoa_world *world, const stoa_component_set *known, stoa_bytes *bytes,
+                             stoa_words *objects);
 
 // Reads a state that is apart from the world's, and checks it. Free it even after a failure.
 void stoa_state_read(stoa_world *world, stoa_wire_reader *reader, stoa_state *state);

@@ -28,10 +28,28 @@ typedef struct stoa_wire_header {
 // The value of `check` for at least a header's worth of bytes.
 uint64_t stoa_wire_check(const uint8_t *bytes, uint32_t size);
 
+// A zeroed one is empty.
+typedef struct stoa_component_set {
+    uint8_t bits[STOA_MAX_COMPONENTS / 8];
+} stoa_component_set;
+
+static inline void stoa_component_set_add(stoa_component_set *set, stoa_component component) {
+    set->bits[component / 8] |= (uint8_t)(1 << component % 8);
+}
+
+static inline bool stoa_component_set_has(const stoa_component_set *set, stoa_component component) {
+    return set->bits[component / 8] >> component % 8 & 1;
+}
+
+// Inserts a component by its key, which is the same in every world, into a list that has room.
+void stoa_wire_insert_in_order(const stoa_schema *schema, stoa_words *order,
+                               stoa_component component);
+
 typedef struct stoa_wire_writer {
     stoa_schema *schema;
     stoa_bytes *bytes;
     stoa_words objects;
+    stoa_component_set met;
     stoa_status status;
 } stoa_wire_writer;
 
@@ -94,6 +112,10 @@ stoa_ref stoa_wire_get_text(stoa_wire_reader *reader);
 
 // The fewest bytes that a value of this type takes.
 uint32_t stoa_wire_least_size(const stoa_schema *schema, const stoa_type_info *type);
+
+// The component with this full name, or STOA_NO_COMPONENT.
+stoa_component stoa_wire_component_named(const stoa_schema *schema, const char *name,
+                                         uint32_t size);
 
 // STOA_NAME after a failure.
 stoa_component stoa_wire_get_component(stoa_wire_reader *reader);

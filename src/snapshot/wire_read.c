@@ -241,10 +241,14 @@ void stoa_wire_get_values(stoa_wire_reader *reader, const stoa_type_info *type, 
     }
 }
 
+stoa_component stoa_wire_component_named(const stoa_schema *schema, const char *name,
+                                         uint32_t size) {
+    return stoa_index_find(&schema->component_by_name, stoa_heap_find_text(schema, name, size)) - 1;
+}
+
 static stoa_status find_component(const stoa_schema *schema, const char *name, uint32_t size,
                                   uint64_t shape, stoa_component *component) {
-    stoa_ref ref = stoa_heap_find_text(schema, name, size);
-    *component = stoa_index_find(&schema->component_by_name, ref) - 1;
+    *component = stoa_wire_component_named(schema, name, size);
     if (*component == STOA_NO_COMPONENT) {
         stoa_record_failure(
             schema->context, STOA_ERROR_UNKNOWN_COMPONENT,

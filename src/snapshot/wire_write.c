@@ -124,8 +124,19 @@ void stoa_wire_put_values(stoa_wire_writer *writer, const stoa_type_info *type, 
     }
 }
 
+void stoa_wire_insert_in_order(const stoa_schema *schema, stoa_words *order,
+                               stoa_component component) {
+    uint64_t key = stoa_component_of(schema, component)->key;
+    uint32_t at = order->count++;
+    for (; at > 0 && stoa_component_of(schema, order->items[at - 1])->key > key; at--) {
+        order->items[at] = order->items[at - 1];
+    }
+    order->items[at] = component;
+}
+
 void stoa_wire_put_component(stoa_wire_writer *writer, stoa_component component) {
     const stoa_component_info *info = stoa_component_of(writer->schema, component);
+    stoa_component_set_add(&writer->met, component);
     stoa_wire_put_text(writer, info->name_ref);
     stoa_wire_put(writer, &info->layout->shape, sizeof info->layout->shape);
 }

@@ -19,17 +19,6 @@ stoa_status stoa_state_allow(stoa_world *world, const char *call, bool changing)
     return stoa_world_allow_everything(world, call);
 }
 
-// Inserts by key into a list that has room.
-static void insert_in_order(const stoa_schema *schema, stoa_words *order,
-                            stoa_component component) {
-    uint64_t key = stoa_component_of(schema, component)->key;
-    uint32_t at = order->count++;
-    for (; at > 0 && stoa_component_of(schema, order->items[at - 1])->key > key; at--) {
-        order->items[at] = order->items[at - 1];
-    }
-    order->items[at] = component;
-}
-
 typedef struct image_writer {
     stoa_wire_writer wire;
     stoa_world *world;
@@ -41,7 +30,7 @@ static void choose(image_writer *work, bool (*test)(const stoa_world *, stoa_com
     work->order.count = 0;
     for (stoa_component at = 0; at < work->world->schema.components.count; at++) {
         if (test(work->world, at)) {
-            insert_in_order(&work->world->schema, &work->order, at);
+            stoa_wire_insert_in_order(&work->world->schema, &work->order, at);
         }
     }
     stoa_wire_put_word(&work->wire, work->order.count);
@@ -82,7 +71,7 @@ static void put_table(image_writer *work, const stoa_table *table) {
     stoa_wire_writer *wire = &work->wire;
     work->order.count = 0;
     for (uint32_t at = 0; at < table->holding_count; at++) {
-        insert_in_order(wire->schema, &work->order, table->holdings[at].component);
+        stoa_wire_insert_in_order(wire->schema, &work->order, table->holdings[at].component);
     }
     stoa_wire_put_word(wire, work->order.count);
     for (uint32_t at = 0; at < work->order.count; at++) {
@@ -175,7 +164,7 @@ static void put_singletons(image_writer *work) {
     }
 }
 
-static stoa_status write_image(image_writer *work) {
+static stoa_status write_image(image_writer *work, const stoa_component_set *known) {
     stoa_world *world = work->world;
     stoa_view *all;
     STOA_TRY(stoa_view_of(world, NULL, 0, &all));
@@ -187,16 +176,17 @@ static stoa_status write_image(image_writer *work) {
     put_links_and_keys(&work->wire, &world->store);
     put_singletons(work);
     uint32_t state_size = work->wire.bytes->count - (uint32_t)sizeof(stoa_wire_header);
-    stoa_backlogs_write(world, &work->wire);
+    stoa_backlogs_write(world, &work->wire, known);
     stoa_wire_finish(&work->wire, STOA_WIRE_IMAGE, state_size, 0);
     return work->wire.status;
 }
 
-stoa_status stoa_state_write(stoa_world *world, stoa_bytes *bytes, stoa_words *objects) {
+stoa_status stoa_state_write(stoa_world *world, const stoa_component_set *known, stoa_bytes *bytes,
+                             stoa_words *objects) {
     // An image is on its way out of the world, so the cap is waived.
     world->context.overdraft++;
     image_writer work = {.wire = stoa_wire_start(&world->schema, bytes), .world = world};
-    stoa_status status = work.wire.status == STOA_OK ? write_image(&work) : work.wire.status;
+    stoa_status status = work.wire.status == STOA_OK ? write_image(&work, known) : work.wire.status;
     world->context.overdraft--;
     STOA_FREE(&world->context, work.order);
     *objects = work.wire.objects;
@@ -206,7 +196,7 @@ stoa_status stoa_state_write(stoa_world *world, stoa_bytes *bytes, stoa_words *o
 stoa_status stoa_snapshot(stoa_world *world, stoa_image *image) {
     STOA_TRY(stoa_state_allow(world, "snapshot", false));
     stoa_words objects;
-    stoa_status status = stoa_state_write(world, &world->list, &objects);
+    stoa_status status = stoa_state_write(world, NULL, &world->list, &objects);
     // The objects follow the bytes in the same buffer.
     uint32_t size = world->list.count;
     uint32_t offset = stoa_round_up(size, sizeof(stoa_ref));

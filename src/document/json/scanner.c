@@ -55,10 +55,16 @@ stoa_status stoa_scan_expect(const stoa_scanner *scanner, const char *expected) 
     if (size == 0 || next == 0) {
         return refuse_encoding(scanner);
     }
-    if (next < ' ') {
+    uint32_t code = stoa_utf8_code(scanner->at, (uint32_t)size);
+    if (stoa_is_invisible(code)) {
         return stoa_scan_fail(scanner, STOA_ERROR_PARSE,
-                              "expected %s, but found the control character U+%04X.", expected,
-                              next);
+                              "expected %s, but found the %s character U+%04X.", expected,
+                              code < ' ' ? "control" : "invisible", code);
+    }
+    // It may look just like the character that was meant.
+    if (size > 1) {
+        return stoa_scan_fail(scanner, STOA_ERROR_PARSE, "expected %s, but found `%.*s` (U+%04X).",
+                              expected, (int)size, scanner->at, code);
     }
     return stoa_scan_fail(scanner, STOA_ERROR_PARSE, "expected %s, but found `%.*s`.", expected,
                           (int)size, scanner->at);

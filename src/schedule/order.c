@@ -182,7 +182,10 @@ stoa_status stoa_schedule_sort(stoa_schedule *schedule) {
         return STOA_OK;
     }
     graph order = {.schedule = schedule};
+    // The cap is waived, since a system may be what empties a full world.
+    schedule->store->context->overdraft++;
     stoa_status status = sort(&order);
+    schedule->store->context->overdraft--;
     STOA_FREE(schedule->store->context, order.nodes);
     STOA_FREE(schedule->store->context, order.edges);
     STOA_FREE(schedule->store->context, order.ready);

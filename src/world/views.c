@@ -7,7 +7,11 @@
 stoa_status stoa_view_of(stoa_world *world, const stoa_term *terms, uint32_t count,
                          stoa_view **view) {
     stoa_world_refresh(world);
-    STOA_TRY(stoa_views_find(&world->store, &world->views, terms, count, view));
+    // The cap is waived: a full world is inspected and emptied through views.
+    world->context.overdraft++;
+    stoa_status status = stoa_views_find(&world->store, &world->views, terms, count, view);
+    world->context.overdraft--;
+    STOA_TRY(status);
     (*view)->world = world;
     return STOA_OK;
 }

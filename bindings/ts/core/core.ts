@@ -209,6 +209,17 @@ export class Core extends Heap {
     return true;
   }
 
+  /** Does work with `maxBytes` waived, as inspecting a full world needs. It runs no user code. */
+  pastTheCap<Result>(work: () => Result): Result {
+    const overdraft = this.world + abi.WORLD_OVERDRAFT;
+    this.setWord(overdraft, this.word(overdraft) + 1);
+    try {
+      return work();
+    } finally {
+      this.setWord(overdraft, this.word(overdraft) - 1);
+    }
+  }
+
   /** Throws if the world is gone. Every call into the core does so too. */
   checkOpen(): void {
     if (this.disposed) throw disposedError();

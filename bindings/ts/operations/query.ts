@@ -116,7 +116,7 @@ function selectRows(state: WorldState, select: AnySelect, resolve: Resolver): un
 
   state.begin();
   const stagedTerms = stageTerms(core, terms);
-  const stagedConditions = stageConditions(core, conditions);
+  const stagedConditions = core.pastTheCap(() => stageConditions(core, conditions));
   core.checked.query(stagedTerms, terms.length, stagedConditions, conditions.length, core.result);
   const rows = readRows(core, shown);
   state.finish();

@@ -68,7 +68,10 @@ export class Registry {
   }
 
   private bindAnew(definition: Definition): Binding {
-    const binding = this.byDefinition.get(definition) ?? this.register(definition);
+    // A query of a full world may be the first use of a component.
+    const binding =
+      this.byDefinition.get(definition) ??
+      this.host.core.pastTheCap(() => this.register(definition));
     definition.cachedRegistry = this.serial;
     definition.cachedId = binding.id;
     return binding;

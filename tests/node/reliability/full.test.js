@@ -1,7 +1,7 @@
 // What subscriptions, streams and change readers do in a world that has met its `maxBytes`.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { read } from 'stoa-ecs';
+import { component, read, t, Transform, without } from 'stoa-ecs';
 import { fails, Heat, makeWorld, Position } from '../support.js';
 
 const COUNT = 4000;
@@ -73,3 +73,52 @@ test('a full world refuses the copies that tracking needs, and a reader misses n
   for (const entity of world.entities()) if (!world.has(entity, Heat)) world.despawn(entity);
   assert.deepEqual([...reader.read().added], entities);
 });
+
+const Note = component('Note', { text: t.string, marks: t.list(t.u8) });
+const Unseen = component('Unseen');
+
+function fullOfStrings() {
+  const world = makeWorld({ maxBytes: 300_000 });
+  const entities = world.spawnBatch(500, Note);
+  world.system({ name: 'sweep', run: () => world.view(Note).despawn() });
+  let next = 0;
+  for (let size = 1 << 16; size >= 1; size >>= 1) {
+    fails('ECS_LIMIT', () => {
+      for (; ; next++) world.patch(entities[next], Note, { text: `${next}`.padEnd(size) });
+    });
+  }
+  return world;
+}
+
+const INSPECTIONS = {
+  query: (world) => world.query({ components: [Note] }).length,
+  'query with where': (world) =>
+    500 - world.query({ components: [Note], where: { Note: { text: 'no', marks: [1] } } }).length,
+  'query with a new component': (world) =>
+    world.query({ components: [Note], without: [Unseen, Transform] }).length,
+  count: (world) => world.count(Note),
+  view: (world) => [...world.view(read(Note), without(Heat))].length,
+  save: (world) => JSON.parse(world.save()).entities.length,
+};
+
+for (const [call, countOf] of Object.entries(INSPECTIONS)) {
+  test(`a world full of strings answers its first ${call}, and keeps its cap`, () => {
+    const world = fullOfStrings();
+    assert.equal(countOf(world), 500);
+    fails('ECS_LIMIT', () => world.spawn(Note({ text: 'one more'.repeat(10) })));
+  });
+}
+
+const EMPTYINGS = {
+  'a first view': (world) => world.view(Note).despawn(),
+  'a first walk': (world) => world.view(Note).each((entity) => void world.despawn(entity)),
+  'a first step': (world) => world.step(1),
+};
+
+for (const [way, empty] of Object.entries(EMPTYINGS)) {
+  test(`a world full of strings is emptied by ${way}`, () => {
+    const world = fullOfStrings();
+    empty(world);
+    assert.equal(world.size, 0);
+  });
+}

@@ -4,6 +4,7 @@
 
 #include "stoa.h"
 
+#include "document/spawn/template.h"
 #include "document/write/values.h"
 #include "kernel/maths/calculator.h"
 #include "world/shortcuts.h"

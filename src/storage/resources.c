@@ -2,6 +2,7 @@
 #include "storage/resources.h"
 
 #include "schema/value.h"
+#include "storage/table.h"
 
 uint8_t *stoa_resources_allocate(stoa_store *store, stoa_component component) {
     if (STOA_EXTEND(store->context, store->resources, component + 1) != STOA_OK) {
@@ -14,7 +15,7 @@ void stoa_resources_discard(stoa_store *store, stoa_component component, uint8_t
     if (block) {
         const stoa_type_info *layout = stoa_component_of(store->schema, component)->layout;
         stoa_values_release(store->schema, layout, block, 1);
-        stoa_release(store->context, block, layout->size);
+        stoa_release_block(store, block, layout->size);
     }
 }
 

@@ -121,6 +121,7 @@ struct stoa_table {
 // A host that cannot grow memory while its user holds a table's columns may copy the world to a
 // larger memory and mark that table `lent`. The user goes on with the old columns, so the core asks
 // for any bytes before it reads them (`push` false), and hands over any it has written.
+// With table 0 it tells the host that a column or a resource is about to be freed.
 typedef void (*stoa_loan_hook)(uint32_t table, void *bytes, size_t size, bool push);
 
 // Slots, 0 for none. A first child's `previous` is the last child.

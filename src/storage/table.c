@@ -63,6 +63,13 @@ static uint64_t column_bytes(const stoa_column *column) {
     return (uint64_t)column->capacity * column->size;
 }
 
+void stoa_release_block(const stoa_store *store, void *block, uint64_t size) {
+    if (block && store->loan_hook) {
+        store->loan_hook(0, block, 0, false);
+    }
+    stoa_release(store->context, block, size);
+}
+
 static stoa_status resize_column(stoa_store *store, stoa_column *column, uint32_t count,
                                  uint32_t capacity) {
     if (column->capacity == capacity || column->size == 0) {
@@ -79,7 +86,7 @@ static stoa_status resize_column(stoa_store *store, stoa_column *column, uint32_
             memcpy(data, column->data, (size_t)count * column->size);
         }
     }
-    stoa_release(store->context, column->data, column_bytes(column));
+    stoa_release_block(store, column->data, column_bytes(column));
     column->data = data;
     column->capacity = capacity;
     return STOA_OK;

@@ -8,6 +8,9 @@
 // also serve as plain column storage. Returns NULL when memory runs out.
 stoa_table *stoa_table_new(stoa_store *store, const stoa_component *components, uint32_t count);
 
+// Frees the block of a column or a resource, after telling the host, whose user may have kept it.
+void stoa_release_block(const stoa_store *store, void *block, uint64_t size);
+
 // Frees a table, letting go of the refs in its rows. NULL is ignored.
 void stoa_table_free(stoa_store *store, stoa_table *table);
 

@@ -39,6 +39,54 @@ stoa_command_part *stoa_queue_find(const stoa_world *world, uint32_t slot,
     return offset != 0 ? part_at(&world->queue, offset) : NULL;
 }
 
+// Adds a value, or the defaults, for a queued addition to the command that ends a stream.
+static stoa_status append_addition(stoa_world *world, stoa_bytes *stream,
+                                   const stoa_command_part *queued, stoa_command **command) {
+    stoa_component component = queued->head.component;
+    const stoa_type_info *layout = stoa_component_of(&world->schema, component)->layout;
+    stoa_part_head head = {.word = stoa_part_head_of(world, component, STOA_PART_VALUE)};
+    uint32_t size = (uint32_t)sizeof *queued + head.size;
+    uint32_t start = stream->count - (*command)->size;
+    STOA_TRY(STOA_RESERVE(&world->context, *stream, size));
+    *command = (void *)(stream->items + start);
+    stoa_command_part *part = (void *)stoa_command_at(*command, 1);
+    *part = (stoa_command_part){.head = head};
+    if (layout->size > 0) {
+        bool has_value = queued->head.mode == STOA_PART_VALUE;
+        memcpy(stoa_part_value(part), has_value ? stoa_part_value(queued) : layout->defaults,
+               layout->size);
+    }
+    stoa_values_retain(&world->schema, layout, stoa_part_value(part), 1);
+    (*command)->size += size;
+    stream->count += size;
+    return STOA_OK;
+}
+
+STOA_COLD stoa_status stoa_queue_foresee(stoa_world *world, stoa_bytes *stream, stoa_entity entity,
+                                         stoa_command **command) {
+    stoa_table *table;
+    uint32_t row;
+    STOA_TRY(stoa_world_locate(world, entity, &table, &row));
+    STOA_TRY(stoa_commands_append_row(world, stream, table, row, command));
+    uint32_t slot = stoa_slot_of(entity);
+    bool is_edited = world->store.records.items[slot].flags & STOA_ENTITY_EDITED;
+    for (uint32_t offset = is_edited ? world->queue.latest.items[slot] : 0; offset != 0;) {
+        const stoa_command_part *queued = part_at(&world->queue, offset);
+        STOA_TRY(stoa_part_gives(queued) ? append_addition(world, stream, queued, command)
+                                         : STOA_OK);
+        offset = queued->previous;
+    }
+    STOA_EACH_PART (part, *command) {
+        const stoa_command_part *queued = stoa_queue_find(world, slot, part->head.component);
+        if (queued && !stoa_part_gives(queued)) {
+            part->head.mode = STOA_PART_VOID;
+        } else {
+            STOA_TRY(stoa_world_allow(world, part->head.component, STOA_ACCESS_READ));
+        }
+    }
+    return STOA_OK;
+}
+
 // Copies a part to an offset in the queue, as the start of a chain, and returns the offset after
 // it.
 static inline uint32_t put_part(stoa_world *world, uint32_t offset, uint32_t *latest,

@@ -38,6 +38,11 @@ static STOA_INLINE void stoa_queue_part(const stoa_queue *queue, uint32_t offset
 stoa_command_part *stoa_queue_find(const stoa_world *world, uint32_t slot,
                                    stoa_component component);
 
+// Appends a spawn with what a living entity will hold once the queue is applied, which leaves void
+// parts for what it will lose. The stream owns their refs, even on failure.
+stoa_status stoa_queue_foresee(stoa_world *world, stoa_bytes *stream, stoa_entity entity,
+                               stoa_command **command);
+
 // Empties the queue after it was applied.
 void stoa_queue_clear(stoa_world *world);
 

@@ -29,6 +29,8 @@ struct stoa_owned {
     stoa_owned **link; // the pointer that leads here
 };
 
+typedef STOA_ARRAY(stoa_part) stoa_part_list;
+
 struct stoa_world {
     stoa_context context;
     stoa_schema schema;
@@ -56,7 +58,7 @@ struct stoa_world {
     uint64_t kernel_runs;
 
     stoa_bytes staging; // the stream that a public call writes its arguments as
-    STOA_ARRAY(stoa_part) merged_parts;
+    stoa_part_list merged_parts;
     stoa_bytes list; // behind the latest stoa_list that a call returned
     uint32_t validation_credit;
 };

@@ -27,6 +27,12 @@ export class Heap {
     this.epoch++;
   }
 
+  /** Empties every typed array over the memory, as growing does, and makes these views again. */
+  detach(memory: WebAssembly.Memory): void {
+    memory.grow(0);
+    this.view(memory.buffer);
+  }
+
   /** Reads a 32-bit count, id or pointer. All of them are below 2^31. */
   word(address: number): number {
     return this.i32[address >> 2];

@@ -41,6 +41,7 @@ function columnsFor(state: WorldState, term: DataBinding, loan: ResourceLoan): o
   if (known[at]?.address !== address) {
     const places = rootPlaces(term.binding);
     const columns = columnsOf(places, (place) => columnOf(state, term, loan, place));
+    state.tables.shown.add(address);
     known[at] = { address, columns };
     madeByMemory.set(bytes, known);
   }

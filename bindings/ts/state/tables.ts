@@ -33,6 +33,10 @@ const STEADY_SHARE = 4;
 export class Tables implements MemoryListener {
   /** Innermost last. */
   readonly walks: ActiveWalk[] = [];
+  /** The addresses of the blocks that user code has been given typed arrays over. */
+  readonly shown = new Set<number>();
+  /** Whether one of those has been freed, and its arrays are not yet detached. */
+  private isShownFreed = false;
   private readonly loans = new Map<number, Loan>();
   private boxes: (Boxes | undefined)[] = [];
 
@@ -105,6 +109,11 @@ export class Tables implements MemoryListener {
   }
 
   exchange(id: number, address: number, size: number, push: boolean): void {
+    if (id === 0) {
+      this.isShownFreed ||= this.shown.has(address);
+      this.detachKept();
+      return;
+    }
     const { bytes } = this.loans.get(id) as Loan;
     const [to, from] = push ? [bytes, this.core.u8] : [this.core.u8, bytes];
     to.set(from.subarray(address, address + size), address);
@@ -113,6 +122,17 @@ export class Tables implements MemoryListener {
   /** Takes a pin off the memory. After the last, no user code holds the columns of a lent table. */
   unpin(): void {
     if (--this.core.pins === 0 && this.loans.size > 0) this.endLoans();
+    this.detachKept();
+  }
+
+  /** A column that was kept past its callback must not write to whatever gets its block next. */
+  private detachKept(): void {
+    const { core } = this;
+    if (!this.isShownFreed || core.pins > 0) return;
+    this.isShownFreed = false;
+    this.shown.clear();
+    core.detach(core.memory);
+    this.changed();
   }
 
   private endLoans(): void {

@@ -1,15 +1,31 @@
 // The getters and setters that cursors use for numbers.
+import { EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type { NumberArray } from '../schema/numbers.js';
 
-/** The column that a cursor field reads now. */
-export class Lane {
-  array: NumberArray = new Float32Array(0);
+/** Throws for something that a walk handed out, and that is used too late. */
+export function refuseKept(): never {
+  throw new EcsError(
+    'ECS_STATE',
+    'A cursor, chunk or column was used after its callback returned, as after an await. ' +
+      'Copy its values in the callback, or keep the entity and use get() and patch().',
+  );
 }
 
-/** The row that a walk's cursors are on; -1 outside the walk, where writes go nowhere. */
+/** Stands in for a column outside a walk, so that accessors need no test of their own. */
+export const NO_COLUMN = /* @__PURE__ */ new Proxy<NumberArray>([], {
+  get: refuseKept,
+  set: refuseKept,
+});
+
+/** The column that a cursor field reads now. */
+export class Lane {
+  array = NO_COLUMN;
+}
+
+/** The row that a walk's cursors are on. */
 export class Position {
-  row = -1;
+  row = 0;
 }
 
 /** A getter and a setter. */

@@ -1,5 +1,5 @@
 // Reads and writes, during a walk, the values that no typed array can show.
-import { EcsError } from '../core/errors.js';
+import { describe, EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
@@ -26,6 +26,16 @@ export function refuseWrite({ binding }: DataBinding, place: Place): EcsError {
 /** Checks a value that is assigned to a place. */
 export function checkAssigned({ binding }: DataBinding, place: Place, value: unknown): Data {
   return normalize(place.codec.node, value, Mode.Part, place.path, binding.definition.name);
+}
+
+/** Converts a value that is assigned to a number, as a typed array would. */
+export function convertAssigned({ binding }: DataBinding, { path }: Place, value: unknown): number {
+  try {
+    return +(value as string);
+  } catch (cause) {
+    const details = { component: binding.definition.name, path, cause };
+    throw new EcsError('ECS_SHAPE', `${path} must be a number, not ${describe(value)}.`, details);
+  }
 }
 
 /** Copies the entity's whole component to the scratch, through the core so that loans are met. */

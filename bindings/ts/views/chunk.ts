@@ -2,6 +2,7 @@
 import * as abi from '../generated/exports.js';
 import type { NumberArray } from '../schema/numbers.js';
 import type { WorldState } from '../state/state.js';
+import { refuseKept } from './accessors.js';
 import { type DataBinding, readCell, writeCell } from './cell.js';
 import { columnsOf, valueColumn } from './columns.js';
 import type { LaneSource } from './cursor.js';
@@ -11,14 +12,55 @@ import { arrayTypeOf, type Place, rootPlaces } from '../schema/place.js';
 export interface Chunk {
   /** How many rows it has. Columns may be longer. */
   readonly count: number;
-  /** The handle of each row. This is the world's own column: never sort it or write to it. */
+  /** The handle of each row, `count` in all. It is a copy, which the next walk may reuse. */
   readonly entities: ArrayLike<number> & Iterable<number>;
+}
+
+/** Copies the handles when a callback first asks, so that nothing done to them reaches the world. */
+class TableChunk implements Chunk {
+  count = 0;
+  declare readonly entities: Float64Array;
+  readonly #table: TableView;
+  #handles: Float64Array | undefined = undefined;
+  #room: Float64Array | undefined = undefined;
+
+  /** Each chunk has it as its own, so that spreading works. */
+  static readonly #entities = {
+    enumerable: true,
+    get(this: TableChunk) {
+      return this.#handles ?? this.#copy();
+    },
+  };
+
+  constructor(table: TableView) {
+    this.#table = table;
+    Object.defineProperty(this, 'entities', TableChunk.#entities);
+  }
+
+  /** Readies the chunk for a callback. */
+  open(count: number): this {
+    this.count = count;
+    this.#handles = undefined;
+    return this;
+  }
+
+  #copy(): Float64Array {
+    const { count } = this.#table;
+    const column = this.#table.walkedEntities();
+    // The user may have transferred the last copy, which leaves it empty.
+    if (!this.#room?.length) this.#room = new Float64Array(column.length);
+    this.#room.set(column.subarray(0, count));
+    return (this.#handles = this.#room.subarray(0, count));
+  }
 }
 
 /** One table as one view sees it. It lasts until the table's columns or the memory move. */
 export class TableView {
   readonly entities: NumberArray;
-  readonly chunk: { count: number; readonly entities: NumberArray };
+  /** How many rows it had when `chunks` last came to it. */
+  count = 0;
+  /** By depth, since walks that nest must not share a copy of the handles. */
+  private readonly chunks: (TableChunk | undefined)[] = [];
   /** The address of each data term's holding; 0 where an optional one is absent. */
   readonly holdings: readonly number[];
   /** The arguments of a `chunks` callback after the first; made when first needed. */
@@ -34,8 +76,21 @@ export class TableView {
   ) {
     const { core, tables } = state;
     this.entities = tables.array(Float64Array, table, core.word(table + abi.TABLE_ENTITIES), 8);
-    this.chunk = { count: 0, entities: this.entities };
     this.holdings = terms.map(({ binding }) => core.exports.holding_of(table, binding.id));
+  }
+
+  /** The chunk for a callback that is about to run. */
+  visit(depth: number, count: number): Chunk {
+    this.count = count;
+    return (this.chunks[depth - 1] ??= new TableChunk(this)).open(count);
+  }
+
+  /** The world's own column of handles, which is only known to be right while a walk is on it. */
+  walkedEntities(): Float64Array {
+    const { core, tables } = this.state;
+    const isWalked = tables.walks.some((walk) => walk.pinnedTable === this.table);
+    const isCurrent = isWalked && core.word(this.table + abi.TABLE_VERSION) === this.version;
+    return isCurrent && this.entities.length > 0 ? (this.entities as Float64Array) : refuseKept();
   }
 
   private array({ term, leaf, stride, Type }: LaneSource): NumberArray {
@@ -63,14 +118,18 @@ export class TableView {
 
   private column(term: number, place: Place): object {
     const Type = arrayTypeOf(place.codec);
-    if (Type !== undefined)
-      return this.array({ term, leaf: place.leaf, stride: place.stride, Type });
-    const { state, terms, entities } = this;
+    const { state, terms } = this;
+    const { leaf, stride } = place;
+    if (Type !== undefined) {
+      state.tables.shown.add(state.tables.columnAddress(this.holdings[term], leaf));
+      return this.array({ term, leaf, stride, Type });
+    }
     return valueColumn({
       path: place.path,
-      rows: this.chunk,
-      read: (row) => readCell(state, terms[term], place, entities[row]),
-      write: (row, value) => writeCell(state, terms[term], place, entities[row], value),
+      rows: this,
+      read: (row) => readCell(state, terms[term], place, this.walkedEntities()[row]),
+      write: (row, value) =>
+        writeCell(state, terms[term], place, this.walkedEntities()[row], value),
     });
   }
 }

@@ -2,9 +2,17 @@
 import * as abi from '../generated/exports.js';
 import { denormalize } from '../schema/normalize.js';
 import type { WorldState } from '../state/state.js';
-import { Lane, NUMBER_ACCESSORS, Position, stridedAccessor } from './accessors.js';
+import {
+  type Accessor,
+  Lane,
+  NO_COLUMN,
+  NUMBER_ACCESSORS,
+  Position,
+  stridedAccessor,
+} from './accessors.js';
 import {
   checkAssigned,
+  convertAssigned,
   type DataBinding,
   hasParts,
   readCell,
@@ -28,6 +36,11 @@ function isHandle(value: unknown): boolean {
   return Number.isSafeInteger(value) && (value as number) > 0;
 }
 
+/** Engines always inline the smallest functions, so the test is not part of the store. */
+function numberProperty({ get, set }: Accessor, convert: (value: unknown) => number): Property {
+  return { get, set: (value) => set(typeof value === 'number' ? value : convert(value)) };
+}
+
 /** One cursor for each data term of a view. Walks that nest each have their own set. */
 export class CursorSet {
   readonly position = new Position();
@@ -43,6 +56,13 @@ export class CursorSet {
     private readonly terms: readonly DataBinding[],
   ) {
     this.cursors = terms.map(({ binding }, term) => this.build(term, rootPlaces(binding), {}));
+  }
+
+  /** Makes every field refuse reads and writes, until the next walk. */
+  close(): void {
+    const { lanes } = this;
+    for (let at = 0; at < lanes.length; at++) lanes[at].array = NO_COLUMN;
+    this.entities.array = NO_COLUMN;
   }
 
   private build(term: number, places: readonly Place[], prototype: object): object {
@@ -87,7 +107,8 @@ export class CursorSet {
     }
     const lane = this.lane(term, place, Type);
     const direct = place.interleaved ? undefined : NUMBER_ACCESSORS[codec.kind];
-    if (direct) return direct(lane, position);
+    const convert = (value: unknown) => convertAssigned(binding, place, value);
+    if (direct) return numberProperty(direct(lane, position), convert);
     const size = Type.BYTES_PER_ELEMENT;
     const { get, set } = stridedAccessor(lane, position, place.stride / size, place.offset / size);
     switch (codec.kind) {
@@ -107,7 +128,7 @@ export class CursorSet {
           },
         };
       default:
-        return { get, set };
+        return numberProperty({ get, set }, convert);
     }
   }
 

@@ -3,6 +3,7 @@ import { checkFunction } from '../core/arguments.js';
 import type { Core } from '../core/core.js';
 import * as abi from '../generated/exports.js';
 import type { WorldState } from '../state/state.js';
+import { NO_COLUMN } from './accessors.js';
 import type { DataBinding } from './cell.js';
 import { TableView } from './chunk.js';
 import { CursorSet } from './cursor.js';
@@ -47,7 +48,7 @@ class Walk implements ActiveWalk {
     const { lanes, sources, cursors, entities } = this.cursors;
     const table = this.walker.tableAt(this.index);
     const arrays = table.arrays ?? table.makeArrays(sources);
-    for (let at = 0; at < arrays.length; at++) lanes[at].array = arrays[at] ?? lanes[at].array;
+    for (let at = 0; at < arrays.length; at++) lanes[at].array = arrays[at] ?? NO_COLUMN;
     for (let at = 0; at < cursors.length; at++) {
       this.data[at] = table.holdings[at] === 0 ? undefined : cursors[at];
     }
@@ -155,7 +156,7 @@ export class Walker {
       }
     } finally {
       walk.index = -1;
-      cursors.position.row = -1;
+      cursors.close();
     }
   }
 
@@ -187,9 +188,9 @@ export class Walker {
       const count = core.word(address + abi.TABLE_COUNT);
       if (count === 0) continue;
       const table = this.tableAt(index);
-      table.chunk.count = count;
       walk.pinnedTable = address;
-      if (call(callback, table.chunk, table.columns ?? table.makeColumns()) === STOP) return;
+      const chunk = table.visit(this.depth, count);
+      if (call(callback, chunk, table.columns ?? table.makeColumns()) === STOP) return;
     }
   }
 

@@ -42,14 +42,9 @@ static stoa_entity to_template_handle(const void *mapping, stoa_entity entity) {
 static stoa_status copy_entity(clone *work, uint32_t number) {
     stoa_world *world = work->world;
     uint32_t slot = work->slots.items[number - 1];
-    stoa_table *table;
-    uint32_t row;
-    STOA_TRY(stoa_world_locate(world, stoa_handle_of(&world->store, slot), &table, &row));
-    for (uint32_t at = 0; at < table->holding_count; at++) {
-        STOA_TRY(stoa_world_allow(world, table->holdings[at].component, STOA_ACCESS_READ));
-    }
+    stoa_entity entity = stoa_handle_of(&world->store, slot);
     stoa_remapping remapping = {to_template_handle, work};
-    STOA_TRY(stoa_template_copy_row(world, work->copy, number, table, row, remapping, NULL));
+    STOA_TRY(stoa_template_copy_entity(world, work->copy, number, entity, remapping));
     uint32_t parent =
         stoa_index_find(&work->number_by_slot, stoa_link_of(&world->store, slot).parent);
     return parent != 0 ? stoa_template_attach(world, work->copy, number, parent) : STOA_OK;

@@ -1,13 +1,32 @@
 // Copies entities into a template, from another or from the world, and rewrites their references.
 #include "document/spawn/template.h"
 
+#include "world/queue.h"
+
+static stoa_status remap(stoa_world *world, const stoa_command *command, stoa_remapping remapping) {
+    STOA_EACH_PART (part, command) {
+        const stoa_type_info *layout =
+            stoa_component_of(&world->schema, part->head.component)->layout;
+        STOA_TRY(stoa_value_remap(&world->schema, layout, stoa_part_value(part), remapping.map,
+                                  remapping.context));
+    }
+    return STOA_OK;
+}
+
 stoa_status stoa_stage_row(stoa_world *world, stoa_bytes *stream, const stoa_table *table,
                            uint32_t row, stoa_remapping remapping, stoa_command **command) {
     STOA_TRY(stoa_commands_append_row(world, stream, table, row, command));
-    STOA_EACH_PART (part, *command) {
-        const stoa_type_info *layout = stoa_holding_in(table, part->head.component)->layout;
-        STOA_TRY(stoa_value_remap(&world->schema, layout, stoa_part_value(part), remapping.map,
-                                  remapping.context));
+    return remap(world, *command, remapping);
+}
+
+static stoa_status list_parts(stoa_world *world, const stoa_command *command,
+                              stoa_part_list *parts) {
+    parts->count = 0;
+    STOA_EACH_PART (part, command) {
+        if (stoa_part_gives(part)) {
+            STOA_TRY(stoa_part_list_put(&world->context, parts, part->head.component,
+                                        stoa_part_value(part)));
+        }
     }
     return STOA_OK;
 }
@@ -15,11 +34,7 @@ stoa_status stoa_stage_row(stoa_world *world, stoa_bytes *stream, const stoa_tab
 static stoa_status fill_from(stoa_world *world, stoa_template *target, uint32_t number,
                              const stoa_command *command, const stoa_part_list *overrides) {
     stoa_part_list *parts = &target->parts;
-    parts->count = 0;
-    STOA_EACH_PART (part, command) {
-        STOA_TRY(stoa_part_list_put(&world->context, parts, part->head.component,
-                                    stoa_part_value(part)));
-    }
+    STOA_TRY(list_parts(world, command, parts));
     for (uint32_t at = 0; overrides && at < overrides->count; at++) {
         stoa_part part = overrides->items[at];
         STOA_TRY(stoa_part_list_put(&world->context, parts, part.component, part.value));
@@ -37,6 +52,36 @@ stoa_status stoa_template_copy_row(stoa_world *world, stoa_template *target, uin
         status = fill_from(world, target, number, command, overrides);
     }
     stoa_commands_release(world, world->staging.items, world->staging.count);
+    return status;
+}
+
+stoa_status stoa_template_copy_entity(stoa_world *world, stoa_template *target, uint32_t number,
+                                      stoa_entity entity, stoa_remapping remapping) {
+    stoa_command *command;
+    world->staging.count = 0;
+    stoa_status status = stoa_queue_foresee(world, &world->staging, entity, &command);
+    if (status == STOA_OK) {
+        status = remap(world, command, remapping);
+    }
+    if (status == STOA_OK) {
+        status = fill_from(world, target, number, command, NULL);
+    }
+    stoa_commands_release(world, world->staging.items, world->staging.count);
+    return status;
+}
+
+stoa_status stoa_parts_to_copy(stoa_world *world, stoa_entity entity, stoa_list *parts) {
+    stoa_command *command;
+    world->staging.count = 0;
+    // The parts are on their way out of the world, so the cap is waived.
+    world->context.overdraft++;
+    stoa_status status = stoa_queue_foresee(world, &world->staging, entity, &command);
+    if (status == STOA_OK) {
+        status = list_parts(world, command, &world->merged_parts);
+    }
+    world->context.overdraft--;
+    stoa_commands_release(world, world->staging.items, world->staging.count);
+    *parts = (stoa_list){world->merged_parts.items, world->merged_parts.count};
     return status;
 }
 

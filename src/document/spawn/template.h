@@ -9,10 +9,7 @@
 #include "stoa/prefabs.h"
 #include "world/insert.h"
 
-// Parts that have values, and ascend by component.
-typedef STOA_ARRAY(stoa_part) stoa_part_list;
-
-// Adds a part in its place, or replaces the one of its component.
+// Adds a part that has a value to a list that ascends by component, or replaces the one there.
 stoa_status stoa_part_list_put(stoa_context *context, stoa_part_list *list,
                                stoa_component component, const void *value);
 
@@ -97,6 +94,13 @@ stoa_status stoa_stage_row(stoa_world *world, stoa_bytes *stream, const stoa_tab
 stoa_status stoa_template_copy_row(stoa_world *world, stoa_template *target, uint32_t number,
                                    const stoa_table *table, uint32_t row, stoa_remapping remapping,
                                    const stoa_part_list *overrides);
+
+// Fills a number with a copy of a living entity, as it will be once the queue is applied.
+stoa_status stoa_template_copy_entity(stoa_world *world, stoa_template *target, uint32_t number,
+                                      stoa_entity entity, stoa_remapping remapping);
+
+// Lists the stoa_parts that such a copy would have, until the next call. Their refs are borrowed.
+stoa_status stoa_parts_to_copy(stoa_world *world, stoa_entity entity, stoa_list *parts);
 
 // Fills a number with a copy of the root of `prefab` and its overrides, and adds the rest of it.
 stoa_status stoa_template_copy_prefab(stoa_world *world, stoa_template *target, uint32_t number,

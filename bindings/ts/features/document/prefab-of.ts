@@ -1,6 +1,6 @@
 // Copies a live tree into a prefab.
 import { describe, EcsError } from '../../core/errors.js';
-import { componentsOf, get } from '../../operations/entities.js';
+import * as abi from '../../generated/exports.js';
 import { alive, childrenOf } from '../../operations/hierarchy.js';
 import { Part } from '../../schema/component.js';
 import { Mode, normalize } from '../../schema/normalize.js';
@@ -9,11 +9,15 @@ import { type EntityMap, mapEntities } from './parts.js';
 import { PrefabNode } from './prefab-tree.js';
 import { Prefab } from './prefab.js';
 
-function partsOf(state: WorldState, entity: number, map: EntityMap): Part[] {
-  return componentsOf(state, entity).map((component) => {
-    const { node, name } = component.definition;
-    const data = normalize(node, get(state, entity, component), Mode.Part, name);
-    return new Part(component.definition, mapEntities(node, data, map));
+function partsOf({ core, registry }: WorldState, entity: number, map: EntityMap): Part[] {
+  core.checked.parts_to_copy(entity, core.result);
+  const first = core.word(core.result + abi.LIST_ITEMS);
+  return Array.from({ length: core.word(core.result + abi.LIST_COUNT) }, (_, at) => {
+    const part = first + at * abi.PART_SIZE;
+    const { codec, definition } = registry.at(core.word(part + abi.PART_COMPONENT));
+    const { node, name } = definition;
+    const data = normalize(node, codec.read(core.word(part + abi.PART_VALUE)), Mode.Part, name);
+    return new Part(definition, mapEntities(node, data, map));
   });
 }
 

@@ -1,7 +1,18 @@
 // Arguments that a call would ignore, and those that come of using it as a callback.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { component, createWorld, exactly, Name, optional, read, t } from 'stoa-ecs';
+import {
+  component,
+  createScene,
+  createWorld,
+  exactly,
+  Name,
+  optional,
+  parseScene,
+  prefab,
+  read,
+  t,
+} from 'stoa-ecs';
 import { fails, failsCleanly, Frozen, Health, Heat, makeWorld } from './support.js';
 import { Position, spawnRow, Velocity } from './support.js';
 
@@ -51,6 +62,37 @@ test('a call on the world refuses an argument that it would ignore', () => {
   ]) {
     failsCleanly(world, 'ECS_SHAPE', call, /would be ignored\. Write /);
   }
+});
+
+test('views, scenes and prefabs refuse an argument that they would ignore', () => {
+  const world = makeWorld();
+  const entity = world.spawn(Position, Velocity);
+  const view = world.view(Position);
+  const scene = createScene();
+  scene.addEntity('one', Position);
+  const instance = world.instantiate(scene);
+  for (const call of [
+    () => view.despawn(entity),
+    () => view.remove(Position, Velocity),
+    () => view.first(Frozen),
+    () => view.changes(Position),
+    () => view.each(() => {}, {}),
+    () => view.writeMatrices(new Float32Array(64), 16),
+    () => instance.despawn(entity),
+    () => scene.setParent(1, 0, 1),
+    () => scene.encode({ indent: 2 }),
+    () => prefab(Position).encode(2),
+    () => parseScene(scene.encode(), { skipUnknown: true }),
+  ]) {
+    failsCleanly(world, 'ECS_SHAPE', call, /would be ignored\. Write /);
+  }
+});
+
+test('a bound despawn works as an exit listener', () => {
+  const world = makeWorld();
+  world.view(Position).onExit(world.despawn.bind(world));
+  world.remove(world.spawn(Position), Position);
+  assert.equal(world.size, 0);
 });
 
 test('despawn does not take a row or a component for a dead entity', () => {

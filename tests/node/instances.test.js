@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { runInNewContext } from 'node:vm';
-import { component, t, Transform } from 'stoa-ecs';
+import { component, createScene, t, Transform } from 'stoa-ecs';
 import { Color, Euler, Object3D, Quaternion, Vector3 } from 'three';
 import { fails, failsCleanly, makeWorld, Position } from './support.js';
 
@@ -85,6 +85,19 @@ test('kernel params, points and periods may be instances', () => {
   const entity = world.spawn(Transform({ position: { x: 9.5 } }));
   const index = world.spatial({ position: Transform, radius: 1, wrap: new Vector3(10, 10, 10) });
   assert.deepEqual(index.within(new Vector3(), 1), [entity]);
+});
+
+test('the offset of a scene may be an instance', () => {
+  const scene = createScene();
+  scene.addEntity('root', Transform);
+  const world = makeWorld();
+  for (const offset of POINTS) {
+    const [root] = world.instantiate(scene, { offset }).roots;
+    assert.deepEqual(world.get(root, Transform).position, { ...XY, z: offset.z ?? 0 });
+  }
+  for (const offset of [new Color(), new Map(), { x: 1, yy: 2 }]) {
+    failsCleanly(world, 'ECS_SHAPE', () => world.instantiate(scene, { offset }), /Color|Map|yy/);
+  }
 });
 
 test('the quaternions, colours and angles of three.js are read', () => {

@@ -1,5 +1,6 @@
 // Views: the fast path to the entities that match some terms.
 import { checkFunction } from '../core/arguments.js';
+import { checkCount, checkExact } from '../core/extra-arguments.js';
 import * as abi from '../generated/exports.js';
 import type { AnyComponent } from '../schema/component.js';
 import type { Entity, EntityRef } from '../schema/inference.js';
@@ -52,6 +53,7 @@ export class View<
   each(
     callback: (entity: Entity, ...cursors: DataArguments<Known, Terms, 'cursor'>) => unknown,
   ): void {
+    checkCount(arguments, 1, 'each(callback)');
     this.walker.each(callback as Callback);
   }
 
@@ -62,6 +64,7 @@ export class View<
   chunks(
     callback: (chunk: Chunk, ...columns: DataArguments<Known, Terms, 'columns'>) => unknown,
   ): void {
+    checkCount(arguments, 1, 'chunks(callback)');
     this.walker.chunks(callback as Callback);
   }
 
@@ -74,6 +77,7 @@ export class View<
 
   /** The first entity in walk order. */
   first(): Entity | undefined {
+    checkCount(arguments, 0, 'world.view(A, B).first()');
     const { core } = this.state;
     core.check(core.exports.view_first(this.address, core.result));
     const entity = core.double(core.result);
@@ -82,6 +86,7 @@ export class View<
 
   /** Whether an entity matches. */
   matches(entity: EntityRef): boolean {
+    if (arguments.length > 1) checkCount(arguments, 1, 'matches(entity)');
     const { state } = this;
     const { core } = state;
     state.begin();
@@ -108,6 +113,7 @@ export class View<
 
   /** Removes a component from every entity, a table at a time. */
   remove(component: ComponentRef<Known>): void {
+    checkCount(arguments, 1, 'view.remove(Component), once for each');
     const { core, registry } = this.state;
     this.#edit(putHead(core, abi.COMMAND_PARTS, registry.resolve(component).removalHead));
   }
@@ -121,12 +127,14 @@ export class View<
 
   /** Despawns every entity and its descendants, a table at a time. */
   despawn(): void {
+    checkCount(arguments, 0, 'view.despawn() for all, or world.despawn(entity)');
     this.state.core.checked.view_despawn(this.address);
     this.state.finish();
   }
 
   /** Fills `out` with each entity's world matrix, 16 floats in walk order. Returns the count. */
   writeMatrices(out: Float32Array): number {
+    checkExact(arguments, 1, 'writeMatrices(out), with a subarray for an offset');
     return writeMatrices(this.state.core, this.address, out);
   }
 
@@ -135,6 +143,7 @@ export class View<
    * function that unsubscribes.
    */
   onEnter(listener: (entity: Entity) => unknown): () => void {
+    checkCount(arguments, 1, 'onEnter(listener)');
     checkFunction('The listener of onEnter', listener);
     return this.state.subscriptions.add(this.address, abi.ON_ENTER, listener, []);
   }
@@ -147,14 +156,18 @@ export class View<
     listener: (entity: Entity, ...values: DataArguments<Known, Terms, 'value'>) => unknown,
     options: ExitOptions = {},
   ): () => void {
+    checkCount(arguments, 2, 'onExit(listener, options)');
     checkFunction('The listener of onExit', listener);
     const events = exitEvents(options);
-    const codecs = this.#data.map(({ binding }) => binding.codec);
+    // A bound `despawn` would refuse the values, as arguments that it ignores.
+    const isDespawn = listener.name === 'bound despawn' && listener.length === 1;
+    const codecs = isDespawn ? [] : this.#data.map(({ binding }) => binding.codec);
     return this.state.subscriptions.add(this.address, events, listener as Callback, codecs);
   }
 
   /** Makes a reader that tells which entities came, changed and went since it last looked. */
   changes(): ChangeReader {
+    checkCount(arguments, 0, 'world.view(A, B).changes()');
     return new ChangeReader(this.state, this.address);
   }
 }

@@ -1,5 +1,6 @@
 // Prefabs: trees of components that belong to no world.
 import { wrongArgument } from '../../core/errors.js';
+import { checkCount, checkExact } from '../../core/extra-arguments.js';
 import type { Parts } from '../../schema/names.js';
 import { mergeParts } from './parts.js';
 import { PrefabNode, treeOfFile } from './prefab-tree.js';
@@ -69,6 +70,7 @@ export class Prefab {
 
   /** The text of a prefab file, without transient components. A live handle is written as none. */
   encode(): string {
+    checkExact(arguments, 0, 'encode()');
     return encodePrefab(this.root);
   }
 }
@@ -91,6 +93,7 @@ export function readPrefab(text: Source): Prefab {
 
 /** Reads a prefab. Its components are checked when a world uses it. */
 export function parsePrefab(data: DocumentData): Prefab {
+  checkCount(arguments, 1, 'parsePrefab(data)');
   return readPrefab(sourceOf(data, 'The prefab'));
 }
 

@@ -1,6 +1,7 @@
 // Scenes: entities to spawn as a unit, which belong to no world.
 import { checkInteger } from '../../core/arguments.js';
 import { describe, wrongArgument } from '../../core/errors.js';
+import { checkCount, checkExact } from '../../core/extra-arguments.js';
 import * as abi from '../../generated/exports.js';
 import type { Definition } from '../../schema/component.js';
 import type { Entity, Json, ReadonlyJson } from '../../schema/inference.js';
@@ -134,17 +135,20 @@ export class Scene {
    * Makes one numbered entity the last child of another, or a root for 0. A cycle is `ECS_CYCLE`.
    */
   setParent(child: number, parent: number): void {
+    checkExact(arguments, 2, 'setParent(child, parent)');
     this.#edit((editor) => editor.setParent(child, parent));
   }
 
   /** Stores a copy of a JSON value in `properties`. */
   setProperty(key: string, value: ReadonlyJson): void {
+    checkCount(arguments, 2, 'setProperty(key, value)');
     checkString('The key of a property', key);
     setField(this.properties, key, copyOfJson(value, `properties[${describe(key)}]`));
   }
 
   /** The text of a scene file. Equal scenes give equal text, with a component to a line. */
   encode(): string {
+    checkExact(arguments, 0, 'encode()');
     checkString("The scene's name", this.name);
     const hasProperties = Object.keys(this.properties).length > 0;
     return layOut('scene', {
@@ -157,6 +161,7 @@ export class Scene {
 
 /** Makes an empty scene, to build in code. */
 export function createScene(name = ''): Scene {
+  checkCount(arguments, 1, 'createScene(name), and then setProperty');
   checkString("The scene's name", name);
   const label = name === '' ? 'The scene' : `The scene ${describe(name)}`;
   return new Scene(sourceOf({ version: 1, name }, label));
@@ -173,6 +178,7 @@ export function sceneRef(number: number): Entity {
 
 /** Reads a scene. Its components are checked when a world instantiates it. */
 export function parseScene(data: DocumentData): Scene {
+  checkCount(arguments, 1, 'parseScene(data), and give options to instantiate');
   return new Scene(sourceOf(data, 'The scene'));
 }
 

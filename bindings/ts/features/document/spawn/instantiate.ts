@@ -1,6 +1,13 @@
 // Spawns a copy of a scene or a prefab in a world.
-import { checkBoolean, checkOptions, isObject, isOrdinary } from '../../../core/arguments.js';
+import {
+  checkBoolean,
+  checkOptions,
+  checkVector,
+  isObject,
+  isOrdinary,
+} from '../../../core/arguments.js';
 import { describe, wrongArgument } from '../../../core/errors.js';
+import { checkCount } from '../../../core/extra-arguments.js';
 import * as abi from '../../../generated/exports.js';
 import type { Entity, EntityRef } from '../../../schema/inference.js';
 import { despawn } from '../../../operations/entities.js';
@@ -40,7 +47,7 @@ export interface SceneInstance {
 const AXES = ['x', 'y', 'z'] as const;
 
 function offsetOf({ offset = {} }: InstantiateOptions): number[] {
-  checkOptions('The offset of instantiate', offset, AXES);
+  checkVector('The offset of instantiate', offset, AXES);
   return AXES.map((axis) => {
     const { [axis]: distance = 0 } = offset;
     if (Number.isFinite(distance)) return distance;
@@ -115,7 +122,10 @@ export function instantiate(
     spawned: [...spawned],
     roots: spawned.filter((_, at) => parsed.outline.parents[at] === 0),
     entity: (name) => spawned[parsed.numberOf(name) - 1],
-    despawn: () => despawnAll(state, spawned),
+    despawn() {
+      checkCount(arguments, 0, 'instance.despawn() for all, or world.despawn(entity)');
+      despawnAll(state, spawned);
+    },
   };
 }
 

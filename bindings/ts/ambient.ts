@@ -30,11 +30,11 @@ function current(): Verbs {
 }
 
 const verbs: Verbs = {
-  query: (select) => current().query(select),
-  first: (component) => current().first(component),
-  get: (entity, component) => current().get(entity, component),
-  set: (writes) => {
-    current().set(writes);
+  query: (...given) => current().query(...given),
+  first: (...given) => current().first(...given),
+  get: (...given) => current().get(...given),
+  set: (...given) => {
+    current().set(...given);
   },
 };
 

@@ -4,6 +4,7 @@ import type { Core } from '../../core/core.js';
 import { DISPOSE } from '../../core/dispose.js';
 import { decodeName } from '../../core/text.js';
 import { EcsError } from '../../core/errors.js';
+import { checkCount } from '../../core/extra-arguments.js';
 import type { IsDefaulted, ValueOf } from '../../schema/inference.js';
 import type { TypeNode } from '../../schema/node.js';
 import type { WorldState } from '../../state/state.js';
@@ -112,6 +113,7 @@ export class Kernel<Params extends KernelParams = NoParams> {
    */
   run(...params: RunArguments<Params>): Reductions;
   run(params?: unknown): Reductions {
+    if (arguments.length > 1) checkCount(arguments, 1, 'run({ name: value, … })');
     const state = this.#state;
     const { core } = state;
     const values = this.#values;
@@ -131,6 +133,7 @@ export class Kernel<Params extends KernelParams = NoParams> {
    * or a `most`, its winner, or nothing if no row took part.
    */
   entities(name: string): Float64Array {
+    checkCount(arguments, 1, 'entities(name)');
     checkName('The name given to entities', name);
     const { core } = this.#state;
     this.#checkUsable();

@@ -1,6 +1,7 @@
 // One system: its declaration to the core, and the verbs that it is handed.
 import { checkArray, checkFunction, checkName, checkOptions } from '../../core/arguments.js';
 import { EcsError, wrongArgument } from '../../core/errors.js';
+import { checkCount } from '../../core/extra-arguments.js';
 import * as abi from '../../generated/exports.js';
 import type { Binding } from '../../schema/registry.js';
 import { withAllUnknown } from '../../schema/unknown.js';
@@ -81,10 +82,11 @@ export class System {
     }
     this.buffers = new Buffers(state);
     this.ecs = this.makeVerbs();
-    this.since = ((component: unknown) => {
+    this.since = ((...given: unknown[]) => {
+      checkCount(given, 1, 'since(Component), once for each');
       this.checkRunning('since');
       state.begin();
-      return since(state.core, this.resolve(component));
+      return since(state.core, this.resolve(given[0]));
     }) as RunContext['since'];
   }
 
@@ -147,10 +149,20 @@ export class System {
     };
     const descriptorOf = (component: unknown) => resolve(component).definition.descriptor;
     const verbs = {
-      query: (select: never) => query(enter(), select, resolve),
-      first: (component: unknown) => first(enter(), descriptorOf(component)),
-      get: (entity: unknown, component: unknown) => get(enter(), entity, descriptorOf(component)),
-      set: (writes: unknown) => {
+      query(select: never) {
+        checkCount(arguments, 1, 'query({ components, where })');
+        return query(enter(), select, resolve);
+      },
+      first(component: unknown) {
+        checkCount(arguments, 1, 'first(Component)');
+        return first(enter(), descriptorOf(component));
+      },
+      get(entity: unknown, component: unknown) {
+        if (arguments.length > 2) checkCount(arguments, 2, 'get(entity, Component)');
+        return get(enter(), entity, descriptorOf(component));
+      },
+      set(writes: unknown) {
+        checkCount(arguments, 1, 'set([{ id, components }, …])');
         set(enter(), writes, resolve);
       },
     };

@@ -32,7 +32,16 @@ export type {
   ValueColumn,
   ValueOf,
 } from './schema/inference.js';
-export type { ComponentRef, Parts } from './schema/names.js';
+export type { ComponentRef, Parts, RelationRef } from './schema/names.js';
+export { relation } from './schema/relation.js';
+export type {
+  AnyRelation,
+  LinkSchema,
+  Relation,
+  RelationOptions,
+  RelationSchema,
+  TargetForms,
+} from './schema/relation.js';
 export { t } from './schema/types.js';
 export type {
   ArrayForms,

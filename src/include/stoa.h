@@ -14,6 +14,7 @@
 #include "stoa/kernel.h"
 #include "stoa/prefabs.h"
 #include "stoa/queries.h"
+#include "stoa/relations.h"
 #include "stoa/saves.h"
 #include "stoa/snapshots.h"
 #include "stoa/spatial.h"

@@ -6,6 +6,8 @@
 #include "query/cells.h"
 #include "schema/value.h"
 #include "storage/journal.h"
+#include "storage/link_index.h"
+#include "storage/slots.h"
 
 // Rows compared at a time before looking at any one of them.
 enum {
@@ -108,6 +110,11 @@ void stoa_tracker_record_rows(stoa_store *store, stoa_tracker *tracker, const st
                               stoa_holding *holding, uint32_t row, uint32_t count) {
     for (uint32_t at = 0; at < count; at++) {
         stamp_row(store, tracker, table, holding, row + at);
+    }
+    bool is_relation = stoa_component_of(store->schema, holding->component)->is_relation;
+    for (uint32_t at = 0; is_relation && at < count; at++) {
+        stoa_link_index_update(store, stoa_slot_of(stoa_table_entities(table)[row + at]),
+                               holding->component);
     }
     holding->writes.latest = store->now.revision;
     if (holding->tracking >= STOA_TRACK_VALUES) {

@@ -138,6 +138,17 @@ void stoa_components_refuse_large(const stoa_schema *schema, const char *name, u
         find_full(schema, stoa_heap_find_text(schema, name, (uint32_t)strlen(name)));
 }
 
+stoa_status stoa_components_check_unlinked(const stoa_schema *schema, stoa_component component) {
+    const stoa_component_info *info = stoa_component_of(schema, component);
+    if (!info->is_relation) {
+        return STOA_OK;
+    }
+    return STOA_FAIL(schema->context, STOA_ERROR_SHAPE,
+                     "\"%s\" is a relation, which only an entity can hold. For a resource or an "
+                     "event, use a component with a t.entity field.",
+                     info->name);
+}
+
 void stoa_components_free(stoa_schema *schema) {
     for (uint32_t at = 0; at < schema->components.count; at++) {
         free_info(schema, &schema->components.items[at]);

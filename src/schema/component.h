@@ -45,4 +45,7 @@ static inline stoa_status stoa_components_check_small(const stoa_schema *schema,
     return STOA_OK;
 }
 
+// Fails for a relation, as a resource or an event, whose links nothing would keep true.
+stoa_status stoa_components_check_unlinked(const stoa_schema *schema, stoa_component component);
+
 #endif

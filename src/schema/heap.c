@@ -6,15 +6,38 @@
 
 #include <string.h>
 
-static uint64_t blob_bytes(uint32_t size) {
-    return sizeof(stoa_blob) + (uint64_t)size + 1;
+enum {
+    LONG_LIST_BYTES = 1024,
+    HASHED_END_BYTES = 64
+};
+
+// One source may have very many links, and gets or loses them one at a time. So a long list of
+// them has room to grow, and only its ends are hashed.
+static bool is_long_list_of_links(const stoa_schema *schema, stoa_type type, uint32_t size) {
+    return size > LONG_LIST_BYTES &&
+           stoa_type_of(schema, stoa_type_of(schema, type)->item)->is_link;
+}
+
+static uint64_t blob_bytes(const stoa_schema *schema, stoa_type type, uint32_t size) {
+    uint64_t room =
+        is_long_list_of_links(schema, type, size) ? 2ULL << (31 - __builtin_clz(size - 1)) : size;
+    return sizeof(stoa_blob) + room + 1;
+}
+
+static uint32_t hash_of(const stoa_schema *schema, stoa_type type, const uint8_t *content,
+                        uint32_t size) {
+    if (!is_long_list_of_links(schema, type, size)) {
+        return (uint32_t)stoa_hash(type, content, size);
+    }
+    return (uint32_t)stoa_hash(stoa_hash(size, content, HASHED_END_BYTES),
+                               content + size - HASHED_END_BYTES, HASHED_END_BYTES);
 }
 
 // Takes a slot for a new blob with one reference.
 static stoa_status add_blob(stoa_schema *schema, stoa_type type, uint32_t size, stoa_ref *ref) {
     stoa_heap *heap = &schema->heap;
     STOA_TRY(STOA_RESERVE(schema->context, heap->slots, heap->first_free == 0));
-    stoa_blob *blob = stoa_allocate(schema->context, blob_bytes(size));
+    stoa_blob *blob = stoa_allocate(schema->context, blob_bytes(schema, type, size));
     if (!blob) {
         return STOA_ERROR_LIMIT;
     }
@@ -41,7 +64,7 @@ void stoa_heap_free(stoa_schema *schema) {
     for (uint32_t ref = 0; ref < heap->slots.count; ref++) {
         stoa_blob *blob = heap->slots.items[ref].blob;
         if (blob) {
-            stoa_release(schema->context, blob, blob_bytes(blob->size));
+            stoa_release(schema->context, blob, blob_bytes(schema, blob->type, blob->size));
         }
     }
     STOA_FREE(schema->context, heap->slots);
@@ -89,7 +112,7 @@ static uint32_t json_depth(const stoa_schema *schema, stoa_type type, const uint
 
 static stoa_status intern(stoa_schema *schema, stoa_type type, const void *content, uint32_t size,
                           stoa_ref *ref) {
-    uint32_t hash = (uint32_t)stoa_hash(type, content, size);
+    uint32_t hash = hash_of(schema, type, content, size);
     *ref = find(schema, type, content, size, hash);
     if (*ref != 0) {
         stoa_heap_retain(schema, *ref);
@@ -201,6 +224,52 @@ stoa_status stoa_heap_make(stoa_schema *schema, stoa_type type, const void *cont
                   ref);
 }
 
+// Gives the list that the blob has come to equal, which is itself if there is no other.
+static stoa_ref splice_in_place(stoa_schema *schema, stoa_ref ref, uint32_t offset, uint32_t size,
+                                const void *item) {
+    stoa_heap *heap = &schema->heap;
+    stoa_blob *blob = heap->slots.items[ref].blob;
+    const stoa_type_info *type = stoa_type_of(schema, stoa_type_of(schema, blob->type)->item);
+    uint8_t *place = blob->content + offset;
+    stoa_values_retain(schema, type, item, item != NULL);
+    stoa_values_release(schema, type, place, offset < blob->size);
+    memmove(place, item ? item : place + type->size, item ? type->size : size - offset);
+    blob->content[size] = 0;
+    blob->size = size;
+    blob->serial = ++heap->latest_serial;
+    stoa_index_remove(&heap->by_hash, blob->hash, ref);
+    blob->hash = hash_of(schema, blob->type, blob->content, size);
+    stoa_ref equal = find(schema, blob->type, blob->content, size, blob->hash);
+    stoa_index_insert(&heap->by_hash, blob->hash, ref);
+    return equal != 0 ? equal : ref;
+}
+
+stoa_status stoa_heap_splice(stoa_schema *schema, stoa_ref *list, uint32_t position,
+                             const void *item) {
+    const stoa_blob *blob = stoa_blob_of(schema, *list);
+    uint32_t stride = stoa_type_of(schema, stoa_type_of(schema, blob->type)->item)->size;
+    uint32_t offset = position * stride;
+    uint32_t added = item ? stride : 0;
+    uint32_t rest = offset < blob->size ? blob->size - offset - stride : 0;
+    uint32_t size = offset + added + rest;
+    if (blob->references == 1 &&
+        blob_bytes(schema, blob->type, size) == blob_bytes(schema, blob->type, blob->size)) {
+        *list = splice_in_place(schema, *list, offset, size, item);
+        stoa_heap_retain(schema, *list);
+        return STOA_OK;
+    }
+    uint8_t *content = stoa_allocate(schema->context, size);
+    if (!content) {
+        return STOA_ERROR_LIMIT;
+    }
+    memcpy(content, blob->content, offset);
+    memcpy(content + offset, item ? item : blob->content, added);
+    memcpy(content + offset + added, blob->content + blob->size - rest, rest);
+    stoa_status status = stoa_heap_make(schema, blob->type, content, size, list);
+    stoa_release(schema->context, content, size);
+    return status;
+}
+
 stoa_status stoa_heap_make_text(stoa_schema *schema, const char *text, stoa_ref *ref) {
     size_t size = strlen(text);
     *ref = 0;
@@ -227,7 +296,7 @@ void stoa_heap_release(stoa_schema *schema, stoa_ref ref) {
             stoa_values_release(schema, item, blob->content, blob->size / item->size);
         }
     }
-    stoa_release(schema->context, blob, blob_bytes(blob->size));
+    stoa_release(schema->context, blob, blob_bytes(schema, blob->type, blob->size));
     heap->slots.items[ref] = (stoa_heap_slot){.next = *list};
     *list = ref;
 }

@@ -30,6 +30,12 @@ stoa_status stoa_heap_make(stoa_schema *schema, stoa_type type, const void *cont
 stoa_status stoa_heap_make_text(stoa_schema *schema, const char *text, stoa_ref *ref);
 stoa_status stoa_heap_make_object(stoa_schema *schema, stoa_ref *ref);
 
+// Yields a ref, which the caller must release, to a list that is not empty with the item at a
+// position replaced, or appended, or for NULL removed. The caller must then put it in place of its
+// own reference to the old list: if that was the only one, the old list may be gone already.
+stoa_status stoa_heap_splice(stoa_schema *schema, stoa_ref *list, uint32_t position,
+                             const void *item);
+
 // The ref of a string if there is one already, borrowed; else 0.
 stoa_ref stoa_heap_find_text(const stoa_schema *schema, const char *text, uint32_t size);
 

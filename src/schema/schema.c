@@ -62,6 +62,6 @@ stoa_status stoa_schema_init(stoa_schema *schema, stoa_context *context) {
 
 void stoa_schema_free(stoa_schema *schema) {
     stoa_components_free(schema);
-    stoa_types_free(schema);
     stoa_heap_free(schema);
+    stoa_types_free(schema);
 }

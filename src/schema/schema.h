@@ -48,6 +48,7 @@ typedef struct stoa_type_info {
     bool has_refs;     // in the packed value itself
     bool has_entities; // at any depth
     bool has_objects;  // at any depth
+    bool is_link;      // a record of a "target", which is an entity, and a "value"
     // Of the structure and the names, but not the defaults; the same in every world.
     uint64_t shape;
     stoa_member *members;
@@ -100,6 +101,8 @@ typedef struct stoa_component_info {
     uint64_t key; // a hash of the name: the same in every world
     uint32_t version;
     bool transient;
+    bool is_relation;
+    bool despawns_sources;        // when their target goes
     STOA_ARRAY(stoa_leaf) leaves; // depth first
     stoa_words aliases;           // refs
 } stoa_component_info;
@@ -110,6 +113,8 @@ typedef struct stoa_schema {
     STOA_ARRAY(stoa_type_info *) types;
     STOA_ARRAY(stoa_component_info) components;
     stoa_index component_by_name; // from a ref to the id plus one
+    uint32_t relation_count;
+    bool has_dooming_relations; // some of them despawn their sources
 } stoa_schema;
 
 // Adds the plain types and the built-in components. Free the schema even if this fails.
@@ -119,6 +124,12 @@ void stoa_schema_free(stoa_schema *schema);
 // The pointer stays valid as long as the schema.
 static inline const stoa_type_info *stoa_type_of(const stoa_schema *schema, stoa_type type) {
     return schema->types.items[type];
+}
+
+// The type of one link of a relation.
+static inline const stoa_type_info *stoa_link_type_of(const stoa_schema *schema,
+                                                      const stoa_type_info *layout) {
+    return layout->kind == STOA_KIND_LIST ? stoa_type_of(schema, layout->item) : layout;
 }
 
 // The pointer stays valid until another component is registered.

@@ -248,8 +248,13 @@ stoa_status stoa_types_record(stoa_schema *schema, const stoa_field *fields, uin
                               stoa_type *type) {
     STOA_TRY(check_member_count(schema, count));
     stoa_type_info outline = {.kind = STOA_KIND_RECORD, .alignment = 1, .length = count};
+    outline.is_link = count == 2 && fields[0].type == STOA_ENTITY &&
+                      strcmp(fields[0].name, "target") == 0 && strcmp(fields[1].name, "value") == 0;
     for (uint32_t at = 0; at < count; at++) {
-        STOA_TRY(check_inner(schema, fields[at].type));
+        // A link may have no value.
+        STOA_TRY(outline.is_link && fields[at].type == STOA_TAG
+                     ? STOA_OK
+                     : check_inner(schema, fields[at].type));
         const stoa_type_info *field = stoa_type_of(schema, fields[at].type);
         inherit(&outline, field);
         outline.size = stoa_round_up(outline.size, field->alignment) + field->size;

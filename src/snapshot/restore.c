@@ -3,6 +3,7 @@
 #include "snapshot/backlogs.h"
 #include "snapshot/directory.h"
 #include "snapshot/state.h"
+#include "world/links.h"
 
 // The table of a slot, and its handle; NULL if it is in none.
 static stoa_table *table_at(const stoa_store *store, uint32_t slot, stoa_entity *entity) {
@@ -82,6 +83,7 @@ static void commit(stoa_world *world, stoa_state *state, stoa_backlogs *backlogs
     stoa_state next = *state;
     *state = stoa_state_of(world);
     world->store = next.store;
+    world->store.link_index.is_stale = stoa_has_relations(world);
     world->events = next.events;
     world->schedule.started = next.progress.started;
     world->schedule.clock.tick = next.progress.tick;
@@ -125,6 +127,7 @@ stoa_status stoa_restore(stoa_world *world, const stoa_image *image, bool sealed
     STOA_FREE(&world->context, reader.seen);
     stoa_backlogs_free(world, &backlogs);
     stoa_state_free(&state);
+    stoa_links_settle(world);
     stoa_world_audit(world);
     return reader.status;
 }

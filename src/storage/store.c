@@ -3,6 +3,7 @@
 
 #include "storage/journal.h"
 #include "storage/keys.h"
+#include "storage/link_index.h"
 #include "storage/resources.h"
 #include "storage/slots.h"
 #include "storage/table.h"
@@ -27,6 +28,7 @@ void stoa_store_free(stoa_store *store) {
     }
     stoa_resources_clear(store);
     stoa_journal_free(store);
+    stoa_link_index_free(store);
     STOA_FREE(store->context, store->resources);
     STOA_FREE(store->context, store->tables);
     STOA_FREE(store->context, store->records);

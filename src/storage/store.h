@@ -136,6 +136,34 @@ typedef struct stoa_matrix {
     float columns[4][4];
 } stoa_matrix;
 
+// A link of a relation, or the group that heads one slot's links. See link_index.c.
+typedef struct stoa_link_node {
+    uint32_t next[2];
+    uint32_t previous[2];
+    union {
+        uint32_t slots[2];
+        struct {
+            stoa_component relation;
+            uint32_t next_group;
+        };
+    };
+} stoa_link_node;
+
+// A binary heap: see base/ranking.h.
+typedef STOA_ARRAY(uint64_t) stoa_chores;
+
+// See link_index.h.
+typedef struct stoa_link_index {
+    STOA_ARRAY(stoa_link_node) nodes;
+    stoa_words groups; // by slot: its first
+    uint32_t first_vacant;
+    uint32_t vacant_count;
+    stoa_chores doomed; // sources that are to follow their target
+    stoa_chores broken; // sources with links to drop
+    bool is_stale;      // it must be made again before it is used
+    bool is_told;       // of the write under way, by whoever makes it
+} stoa_link_index;
+
 // See journal.h.
 typedef struct stoa_journal {
     uint32_t *slots;
@@ -167,6 +195,8 @@ typedef struct stoa_store {
     stoa_bytes tracking;
     stoa_index slot_by_key;
     uint32_t child_count; // entities that have a parent
+
+    stoa_link_index link_index;
 
     STOA_ARRAY(stoa_matrix) matrices; // by slot; only the room counts
     bool matrices_are_kept;

@@ -21,6 +21,8 @@ uint32_t stoa_part_head_of(const stoa_world *world, stoa_component component, st
         head.has_refs = layout->has_refs;
         head.size = padded_size(layout);
     }
+    head.has_refs |=
+        mode <= STOA_PART_VALUE && stoa_component_of(&world->schema, component)->is_relation;
     return head.word;
 }
 

@@ -38,6 +38,7 @@ typedef enum stoa_part_mode {
 
 // Equal heads mean that two parts do the same but for their values. That of a large component has
 // refs and no size, which keeps it off the plain paths at no cost to them, until it is refused.
+// A part that gives a relation claims refs too, for the same reason.
 typedef union stoa_part_head {
     struct {
         uint32_t component : 12;
@@ -58,6 +59,18 @@ uint32_t stoa_part_head_of(const stoa_world *world, stoa_component component, st
 
 static inline stoa_command stoa_despawn_of(stoa_entity entity) {
     return (stoa_command){entity, sizeof(stoa_command), STOA_OPERATION_DESPAWN, 0};
+}
+
+// A command with one part that has no value.
+typedef struct stoa_bare_edit {
+    stoa_command command;
+    stoa_command_part part;
+} stoa_bare_edit;
+
+static inline stoa_bare_edit stoa_bare_edit_of(const stoa_world *world, stoa_entity entity,
+                                               stoa_component component, stoa_part_mode mode) {
+    return (stoa_bare_edit){{entity, sizeof(stoa_bare_edit), STOA_OPERATION_EDIT, 0},
+                            {.head.word = stoa_part_head_of(world, component, mode)}};
 }
 
 // The command at a position in a row of like ones; at 1, the next in any stream.

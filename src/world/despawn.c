@@ -5,6 +5,7 @@
 #include "storage/hierarchy.h"
 #include "storage/keys.h"
 #include "storage/rows.h"
+#include "world/links.h"
 #include "world/queue.h"
 #include "world/submit.h"
 
@@ -12,11 +13,15 @@
 // left their tables. The handles lie `stride` bytes apart.
 static STOA_INLINE void release(stoa_store *store, const void *handles, uint32_t stride,
                                 uint32_t count) {
-    bool is_anything_kept = store->child_count > 0 || store->keys.count > 0;
+    bool is_anything_kept =
+        store->child_count > 0 || store->keys.count > 0 || store->link_index.groups.count > 0;
     for (uint32_t at = 0; is_anything_kept && at < count; at++) {
         uint32_t slot = stoa_slot_of(stoa_handle_at(handles, stride, at));
         stoa_hierarchy_detach(store, slot);
         stoa_keys_unbind(store, slot);
+        if (stoa_is_linked(store, slot)) {
+            stoa_link_index_release(store, slot);
+        }
     }
     stoa_slots_free(store, handles, stride, count);
 }
@@ -123,6 +128,7 @@ stoa_status stoa_despawn_commands(stoa_world *world, stoa_command *first, uint32
     stoa_table *table = stoa_table_of(store, &store->records.items[slot]);
     uint32_t offered = *count;
     uint32_t stride = first->size;
+    STOA_TRY(store->link_index.is_stale ? stoa_link_index_refresh(store) : STOA_OK);
     STOA_TRY(reserve_for_tree(world, slot));
     *count = 1;
     if (!table || stoa_link_of(store, slot).first_child != 0 ||
@@ -184,6 +190,7 @@ static stoa_status despawn_each(stoa_world *world, const stoa_view *view) {
 
 stoa_status stoa_view_despawn(stoa_world *world, const stoa_view *view) {
     STOA_TRY(stoa_world_use_view(world, view, false));
+    STOA_TRY(stoa_links_prepare_despawn(world, stoa_view_size(view)));
     if (world->holds > 0 || view_has_parents(&world->store, view)) {
         STOA_TRY(despawn_each(world, view));
     } else {
@@ -192,6 +199,7 @@ stoa_status stoa_view_despawn(stoa_world *world, const stoa_view *view) {
             despawn_table(world, view->tables.items[at]);
         }
     }
+    stoa_links_settle(world);
     stoa_world_audit(world);
     return STOA_OK;
 }
@@ -210,6 +218,7 @@ stoa_status stoa_clear(stoa_world *world) {
     }
     store->links.count = 0;
     store->child_count = 0;
+    stoa_link_index_free(store);
     for (uint32_t at = 0; at < all->tables.count; at++) {
         empty_table(store, all->tables.items[at]);
     }

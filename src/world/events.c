@@ -3,6 +3,7 @@
 
 stoa_status stoa_emit(stoa_world *world, const stoa_part *part) {
     STOA_TRY(stoa_components_check_small(&world->schema, part->component));
+    STOA_TRY(stoa_components_check_unlinked(&world->schema, part->component));
     STOA_TRY(
         stoa_part_check(world, &(stoa_part){.component = part->component, .value = part->value}));
     const stoa_type_info *layout = stoa_component_of(&world->schema, part->component)->layout;

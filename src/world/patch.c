@@ -1,5 +1,6 @@
 // Partial writes: of a value that is held, or else of one whose addition is queued.
 #include "storage/rows.h"
+#include "world/links.h"
 #include "world/move.h"
 #include "world/queue.h"
 
@@ -43,11 +44,32 @@ stoa_status stoa_draft(stoa_world *world, stoa_entity entity, stoa_component com
     return STOA_OK;
 }
 
+static STOA_COLD stoa_status check_links(stoa_world *world, const target *found,
+                                         const stoa_part *part) {
+    const stoa_component_info *info = stoa_component_of(&world->schema, part->component);
+    if (info->layout->kind == STOA_KIND_LIST) {
+        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE,
+                         "\"%s\" has many links, so a patch cannot say which. Change one with "
+                         "add(entity, %s(target, value)).",
+                         info->name, info->short_name);
+    }
+    // A target that was despawned in this walk keeps its links until that ends.
+    bool keeps_target =
+        found->holding && memcmp(stoa_cell_of(found->holding->columns, found->record->row),
+                                 part->value, sizeof(stoa_entity)) == 0;
+    return keeps_target || !stoa_record_alive(found->record)
+               ? STOA_OK
+               : stoa_links_check(world, part->component, part->value, false);
+}
+
 stoa_status stoa_update(stoa_world *world, stoa_entity entity, stoa_component component,
                         const void *value) {
     target found;
     STOA_TRY(find_target(world, entity, component, &found));
     const stoa_part part = {.component = component, .value = value};
+    if (value && stoa_component_of(&world->schema, component)->is_relation) {
+        STOA_TRY(check_links(world, &found, &part));
+    }
     if (!found.holding || !stoa_record_alive(found.record)) {
         return stoa_edit(world, entity, &part, 1);
     }

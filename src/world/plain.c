@@ -87,7 +87,8 @@ bool stoa_apply_plain_despawn(stoa_world *world, stoa_entity entity) {
     stoa_store *store = &world->store;
     uint64_t bits;
     if (!stoa_record_read_settled(store, entity, &bits) ||
-        stoa_link_of(store, stoa_slot_of(entity)).first_child != 0) {
+        stoa_link_of(store, stoa_slot_of(entity)).first_child != 0 ||
+        stoa_may_be_linked(store, stoa_slot_of(entity))) {
         return false;
     }
     stoa_table *from = stoa_table_of_bits(store, bits);

@@ -7,6 +7,7 @@
 #define STOA_PLAIN_H
 
 #include "storage/hierarchy.h"
+#include "storage/link_index.h"
 #include "world/queue.h"
 
 // Whether a part is allowed and changes the table, and no part before it had its component. `seen`
@@ -81,7 +82,7 @@ static STOA_INLINE bool stoa_queue_plain_despawn(stoa_world *world, stoa_entity 
     uint32_t slot = stoa_slot_of(entity);
     uint32_t offset = queue->stream.count;
     if (!stoa_record_read_settled(store, entity, &bits) ||
-        stoa_link_of(store, slot).first_child != 0 ||
+        stoa_link_of(store, slot).first_child != 0 || stoa_may_be_linked(store, slot) ||
         sizeof(stoa_command) > queue->stream.capacity - offset) {
         return false;
     }

@@ -3,6 +3,7 @@
 
 #include "schema/value.h"
 #include "storage/hierarchy.h"
+#include "storage/link_index.h"
 #include "world/move.h"
 
 stoa_status stoa_queue_reserve(stoa_world *world, uint64_t size) {
@@ -184,6 +185,9 @@ static inline stoa_status queue_despawn(stoa_world *world, stoa_command *command
         stoa_record *record = &store->records.items[slot];
         bool was_dying = record->flags & STOA_ENTITY_DYING;
         record->flags |= STOA_ENTITY_DYING;
+        if (!was_dying && stoa_is_linked(store, slot)) {
+            stoa_link_index_doom(store, slot);
+        }
         slot = store->child_count > 0 ? stoa_hierarchy_next(store, root, slot, !was_dying) : 0;
     }
     return STOA_OK;

@@ -29,6 +29,8 @@ static void write_value(stoa_schema *schema, const stoa_type_info *type, uint8_t
 
 stoa_status stoa_set_resource(stoa_world *world, const stoa_part *part) {
     STOA_TRY(stoa_part_check(world, part));
+    STOA_TRY(part->remove ? STOA_OK
+                          : stoa_components_check_unlinked(&world->schema, part->component));
     stoa_store *store = &world->store;
     stoa_component component = part->component;
     uint8_t *held = stoa_resource_of(store, component);

@@ -122,11 +122,18 @@ static STOA_APART stoa_status patch_draft(stoa_world *world, stoa_entity entity,
     return stoa_update(world, entity, component, draft);
 }
 
+// A stream needs room first, and a relation's target a check.
+static STOA_INLINE bool is_closely_watched(const stoa_world *world, const stoa_holding *holding) {
+    return holding->tracking >= STOA_TRACK_ROWS &&
+           (holding->tracking == STOA_TRACK_STREAM ||
+            stoa_component_of(&world->schema, holding->component)->is_relation);
+}
+
 stoa_status stoa_shortcut_patch(stoa_world *world, stoa_entity entity, stoa_component component,
                                 uint8_t *value, uint32_t leaves) {
     held_value found;
     if (!find(world, entity, component, STOA_ACCESS_WRITE, &found) ||
-        found.holding->tracking == STOA_TRACK_STREAM) {
+        is_closely_watched(world, found.holding)) {
         return patch_draft(world, entity, component, value, leaves);
     }
     const stoa_column *columns = found.holding->columns;

@@ -3,9 +3,11 @@
 
 #include "world/despawn.h"
 #include "world/insert.h"
+#include "world/links.h"
 #include "world/move.h"
 #include "world/plain.h"
 #include "world/queue.h"
+#include "world/transaction.h"
 
 // How many commands from `first` on differ only in their entities and values.
 static uint32_t run_length(const stoa_command *first, const void *end) {
@@ -95,11 +97,13 @@ static inline stoa_status submit_run(stoa_world *world, stoa_command *first, uin
 
 stoa_status stoa_submit(stoa_world *world, stoa_command *command) {
     STOA_TRY(stoa_command_check(world, command));
+    STOA_TRY(stoa_has_relations(world) ? stoa_links_admit(world, command) : STOA_OK);
     // A prefab's spawn comes this way, and is plain once its overrides are merged.
     bool is_plain = command->operation == STOA_OPERATION_SPAWN && world->holds == 0 &&
                     stoa_apply_plain_spawn(world, command);
     uint32_t count = 1;
     STOA_TRY(is_plain ? STOA_OK : submit_run(world, command, &count));
+    stoa_links_settle(world);
     stoa_world_audit(world);
     return STOA_OK;
 }
@@ -125,7 +129,12 @@ stoa_status stoa_submit_each(stoa_world *world, void *stream, uint32_t size, uin
     while (command != end) {
         for (uint32_t left = run_length(command, end); left > 0;) {
             uint32_t count = left;
+            if (stoa_has_relations(world) && stoa_links_concern(world, command)) {
+                count = 1;
+                STOA_TRY(stoa_links_admit(world, command));
+            }
             STOA_TRY(submit_run(world, command, &count));
+            stoa_links_settle(world);
             command = stoa_command_at(command, count);
             left -= count;
             *done += count;
@@ -165,6 +174,7 @@ stoa_status stoa_submit_queued(stoa_world *world) {
         }
     }
     stoa_queue_clear(world);
+    stoa_links_settle(world);
     return status;
 }
 
@@ -172,6 +182,7 @@ stoa_status stoa_submit_copies(stoa_world *world, stoa_command *spawn, uint32_t 
                                stoa_list *entities) {
     *entities = (stoa_list){0};
     STOA_TRY(stoa_command_check(world, spawn));
+    STOA_TRY(stoa_has_relations(world) ? stoa_links_admit(world, spawn) : STOA_OK);
     if (count == 0) {
         return STOA_OK;
     }
@@ -194,9 +205,30 @@ stoa_status stoa_submit_copies(stoa_world *world, stoa_command *spawn, uint32_t 
     return STOA_OK;
 }
 
+// Each entity gets a command of its own, since it keeps the links that it has.
+static stoa_status link_view(stoa_world *world, const stoa_view *view, const stoa_command *edit,
+                             stoa_bytes *stream) {
+    for (stoa_chunk chunk = {0}; stoa_walk_next(view, &chunk);) {
+        for (uint32_t row = 0; row < chunk.count; row++) {
+            STOA_TRY(stoa_bytes_append(&world->context, stream, edit, edit->size));
+            stoa_command *copy = (void *)(stream->items + stream->count - edit->size);
+            copy->entity = chunk.entities[row];
+            STOA_TRY(stoa_links_merge(world, copy));
+        }
+    }
+    return stoa_submit_trusted(world, stream->items, stream->count);
+}
+
 stoa_status stoa_submit_to_view(stoa_world *world, const stoa_view *view, stoa_command *edit) {
     STOA_TRY(stoa_world_use_view(world, view, false));
     STOA_TRY(stoa_command_check(world, edit));
+    if (stoa_has_relations(world) && stoa_links_concern(world, edit)) {
+        STOA_TRY(stoa_links_check_parts(world, edit));
+        stoa_bytes stream = {0};
+        stoa_status status = link_view(world, view, edit, &stream);
+        STOA_FREE(&world->context, stream);
+        return status;
+    }
     uint32_t count = stoa_view_size(view);
     STOA_TRY(stoa_room_for_writes(world, edit, count));
     if (world->holds == 0) {

@@ -4,6 +4,7 @@
 #include "storage/keys.h"
 #include "storage/rows.h"
 #include "storage/stamps.h"
+#include "world/links.h"
 #include "world/queue.h"
 #include "world/submit.h"
 
@@ -164,10 +165,21 @@ void stoa_transaction_commit(stoa_world *world, void *stream, uint32_t size) {
     }
 }
 
-stoa_status stoa_submit_all(stoa_world *world, void *stream, uint32_t size) {
+stoa_status stoa_submit_trusted(stoa_world *world, void *stream, uint32_t size) {
     stoa_room room = {0};
     STOA_TRY(stoa_room_make(world, &room, stoa_transaction_plan(world, &room, stream, size)));
     stoa_transaction_commit(world, stream, size);
+    stoa_links_settle(world);
     stoa_world_audit(world);
     return STOA_OK;
+}
+
+stoa_status stoa_submit_all(stoa_world *world, void *stream, uint32_t size) {
+    STOA_EACH_COMMAND (command, stream, stoa_has_relations(world) ? size : 0) {
+        STOA_TRY(stoa_command_check(world, command));
+        STOA_TRY(stoa_links_check_parts(world, command));
+        // A set replaces the links that are held.
+        STOA_TRY(is_set(command) ? STOA_OK : stoa_links_merge(world, command));
+    }
+    return stoa_submit_trusted(world, stream, size);
 }

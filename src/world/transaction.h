@@ -21,4 +21,8 @@ void stoa_transaction_commit(stoa_world *world, void *stream, uint32_t size);
 // Plans and commits a stream: all of its commands, or none.
 stoa_status stoa_submit_all(stoa_world *world, void *stream, uint32_t size);
 
+// The same for values that are whole: their links replace those that are held, and any that lead
+// nowhere are dropped.
+stoa_status stoa_submit_trusted(stoa_world *world, void *stream, uint32_t size);
+
 #endif

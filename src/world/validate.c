@@ -4,6 +4,7 @@
 #include "schema/value.h"
 #include "storage/hierarchy.h"
 #include "storage/keys.h"
+#include "storage/link_index.h"
 #include "storage/stamps.h"
 #include "world/world.h"
 
@@ -119,6 +120,35 @@ static stoa_status validate_keys(const stoa_store *store) {
     return STOA_OK;
 }
 
+static stoa_status validate_links_of(const stoa_store *store, uint32_t source,
+                                     stoa_component relation) {
+    stoa_links links =
+        stoa_links_in(store->schema, relation, stoa_links_cell(store, source, relation));
+    REQUIRE(links.count > 0);
+    for (uint32_t at = 0; at < links.count; at++) {
+        stoa_entity target = stoa_target_at(links, at);
+        REQUIRE(stoa_record_of(store, target) &&
+                stoa_link_index_may_have(store, source, relation, stoa_slot_of(target)));
+    }
+    return STOA_OK;
+}
+
+static stoa_status validate_relations(const stoa_store *store) {
+    const stoa_link_index *index = &store->link_index;
+    bool is_settled = !index->is_stale && index->doomed.count + index->broken.count == 0;
+    for (uint32_t slot = 1; is_settled && slot < store->records.count; slot++) {
+        const stoa_table *table = stoa_table_of(store, &store->records.items[slot]);
+        REQUIRE(store->records.items[slot].flags != 0 || !stoa_is_linked(store, slot));
+        for (uint32_t at = 0; table && at < table->holding_count; at++) {
+            stoa_component component = table->holdings[at].component;
+            if (stoa_component_of(store->schema, component)->is_relation) {
+                STOA_TRY(validate_links_of(store, slot, component));
+            }
+        }
+    }
+    return STOA_OK;
+}
+
 static stoa_status validate_occupancy(const stoa_store *store) {
     uint32_t occupied = 0;
     for (uint32_t id = 1; id < store->tables.count; id++) {
@@ -160,6 +190,7 @@ stoa_status stoa_validate(stoa_world *world) {
     STOA_TRY(validate_occupancy(store));
     STOA_TRY(validate_links(store));
     STOA_TRY(validate_keys(store));
+    STOA_TRY(store->schema->relation_count > 0 ? validate_relations(store) : STOA_OK);
     for (uint32_t at = 0; at < world->views.all.count; at++) {
         STOA_TRY(validate_view(store, world->views.all.items[at]));
     }

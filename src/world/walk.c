@@ -111,6 +111,13 @@ stoa_status stoa_store_leaf(stoa_world *world, stoa_entity entity, stoa_componen
         !stoa_value_refs_fit(&world->schema, holding->columns[leaf].type, value)) {
         return STOA_FAIL(&world->context, STOA_ERROR_SHAPE, "That is no value for leaf %u.", leaf);
     }
+    const stoa_component_info *info = stoa_component_of(&world->schema, component);
+    if (leaf == 0 && info->is_relation) {
+        return STOA_FAIL(
+            &world->context, STOA_ERROR_SHAPE,
+            "A walk cannot assign to the links of \"%s\". Use add(entity, %s(target)).", info->name,
+            info->short_name);
+    }
     // The leaf is written as if it were a component of one column.
     stoa_column column = holding->columns[leaf];
     column.offset = 0;

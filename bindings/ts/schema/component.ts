@@ -36,6 +36,8 @@ export class Definition {
     readonly node: TypeNode,
     readonly options: ComponentOptions,
     readonly descriptor: AnyComponent,
+    /** Of a relation: its `stoa_link_rule`. */
+    readonly linkRule?: number,
   ) {}
 }
 
@@ -94,8 +96,12 @@ export class Part<Name extends string = string, Held = unknown> {
   }
 }
 
-function checkComponentOptions(options: ComponentOptions): ComponentOptions {
-  checkOptions('component', options, ['aliases', 'transient', 'version', 'migrate']);
+/** The names in `ComponentOptions`. */
+export const COMPONENT_OPTIONS = ['aliases', 'transient', 'version', 'migrate'];
+
+/** A copy of the options, with their defaults. */
+export function checkComponentOptions(options: ComponentOptions): ComponentOptions {
+  checkOptions('component', options, COMPONENT_OPTIONS);
   const { aliases = [], transient = false, version = 1 } = options;
   checkArray('aliases', aliases);
   for (const alias of aliases) checkName('An alias', alias);

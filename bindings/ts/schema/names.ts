@@ -1,6 +1,7 @@
 // How the type checker resolves a component's name, by the same rules as the core.
 import type { BuiltIn } from './built-ins.js';
 import type { AnyComponent, Part, SchemaOf } from './component.js';
+import type { AnyRelation } from './relation.js';
 
 type LastSegment<Name extends string> = Name extends `${string}/${infer Rest}`
   ? LastSegment<Rest>
@@ -16,6 +17,16 @@ export type NameOf<Known extends AnyComponent> =
 
 /** A component's descriptor, full name or short name. */
 export type ComponentRef<Known extends AnyComponent = AnyComponent> = AnyComponent | NameOf<Known>;
+
+type RelationName<Known> = Known extends AnyRelation
+  ? Known['name'] | ShortName<Known['name']>
+  : AnyComponent extends Known
+    ? string
+    : never;
+
+/** A relation's descriptor, full name or short name. */
+export type RelationRef<Known extends AnyComponent = AnyComponent> =
+  AnyRelation | RelationName<Known>;
 
 type ByFullName<Known, Name> = Known extends AnyComponent
   ? Name extends Known['name']

@@ -89,7 +89,7 @@ export class TypeNode {
 /** The node behind each type that `t` hands out. */
 export const nodes = new WeakMap<object, TypeNode>();
 
-/** The type of a component that has no value. */
+/** The type of a component or a link that has no value. */
 export const TAG = new TypeNode(KIND_TAG, true);
 
 /** Checks a schema and turns it into a tree. `path` names it in errors. */

@@ -42,7 +42,7 @@ function fillMissing(node: TypeNode, data: Data[], mode: Mode): void {
   for (let position = 0; position < data.length; position++) {
     if (data[position] !== undefined) continue;
     const child = node.children[position];
-    if (mode === Mode.Whole && !child.defaulted) {
+    if (mode === Mode.Whole && !child.defaulted && child.kind !== abi.KIND_TAG) {
       const missing = new Misfit('is missing, and has no default. Give it a value, or use patch.');
       throw within(missing, `.${node.names[position]}`);
     }

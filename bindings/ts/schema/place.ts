@@ -30,7 +30,7 @@ export function arrayTypeOf(codec: Codec): ArrayType | undefined {
 
 /** How many columns a type has. */
 export function leafCount(codec: Codec): number {
-  if (codec.kind !== abi.KIND_RECORD) return 1;
+  if (codec.kind !== abi.KIND_RECORD) return Number(codec.kind !== abi.KIND_TAG);
   return codec.children.reduce((count, child) => count + leafCount(child), 0);
 }
 
@@ -58,6 +58,11 @@ export function childPlaces(parent: Place): Place[] {
     if (!interleaved) leaf += leafCount(child);
     return place;
   });
+}
+
+/** Whether a place has the targets of a relation, which only `add` and `remove` may change. */
+export function holdsTargets({ definition }: Binding, place: Place): boolean {
+  return definition.linkRule !== undefined && place.leaf === 0;
 }
 
 /** The top fields of a component. A bare scalar has one, called `value`. */

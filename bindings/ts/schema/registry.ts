@@ -99,7 +99,10 @@ export class Registry {
     core.setWord(options + abi.COMPONENT_ALIAS_COUNT, aliases.length);
     core.setWord(options + abi.COMPONENT_VERSION, version);
     core.u8[options + abi.COMPONENT_TRANSIENT] = Number(transient);
-    core.checked.register(scratch.name(definition.name), codec.type, options, core.result);
+    const name = scratch.name(definition.name);
+    const { linkRule } = definition;
+    if (linkRule === undefined) core.checked.register(name, codec.type, options, core.result);
+    else core.checked.register_relation(name, codec.type, options, linkRule, core.result);
 
     const id = core.word(core.result);
     if (this.byId[id] === undefined) {

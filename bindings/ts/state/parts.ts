@@ -4,16 +4,23 @@ import { wrongArgument } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import { Part } from '../schema/component.js';
 import type { Binding } from '../schema/registry.js';
+import { joinLinks, LinkList } from '../schema/relation.js';
 import { withAllUnknown } from '../schema/unknown.js';
 import type { WorldState } from './state.js';
 
 /** Deep enough for any real bundle, and finite for one that contains itself. */
 const BUNDLE_DEPTH = 16;
 
-/** The parts of a bundle, with nested bundles spread. */
+function spread(bundle: readonly unknown[]): unknown[] {
+  const parts = bundle.flat(BUNDLE_DEPTH);
+  return parts.some((part) => part instanceof LinkList) ? joinLinks(parts) : parts;
+}
+
+/** The parts of a bundle, with nested bundles spread and links joined. */
 export function flatten(parts: readonly unknown[]): readonly unknown[] {
   for (let at = 0; at < parts.length; at++) {
-    if (Array.isArray(parts[at])) return parts.flat(BUNDLE_DEPTH);
+    if (parts[at] instanceof LinkList) return joinLinks(parts.flat(BUNDLE_DEPTH));
+    if (Array.isArray(parts[at])) return spread(parts);
   }
   return parts;
 }

@@ -7,6 +7,7 @@ import * as abi from '../generated/exports.js';
 import { Part } from '../schema/component.js';
 import type { Data } from '../schema/node.js';
 import type { Binding } from '../schema/registry.js';
+import { LinkList } from '../schema/relation.js';
 import { bindingOfPart, flatten } from './parts.js';
 import type { WorldState } from './state.js';
 
@@ -66,7 +67,9 @@ export function putBundle(state: WorldState, command: number, bundle: readonly u
   let end = command + abi.COMMAND_PARTS;
   for (let at = 0; at < bundle.length; at++) {
     const part = bundle[at];
-    if (typeof part === 'string' || Array.isArray(part)) return putSpread(state, command, bundle);
+    if (typeof part === 'string' || Array.isArray(part) || part instanceof LinkList) {
+      return putSpread(state, command, bundle);
+    }
     end = putPart(state, end, part);
   }
   return end;

@@ -5,7 +5,7 @@ import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
 import type { WorldState } from '../state/state.js';
-import type { Place } from '../schema/place.js';
+import { holdsTargets, type Place } from '../schema/place.js';
 
 /** A data term of a view. */
 export interface DataBinding {
@@ -13,9 +13,13 @@ export interface DataBinding {
   readonly readOnly: boolean;
 }
 
-/** The error for a write through `read(C)`. */
+/** The error for a write through `read(C)`, or to the targets of a relation. */
 export function refuseWrite({ binding }: DataBinding, place: Place): EcsError {
   const component = binding.definition.name;
+  if (holdsTargets(binding, place)) {
+    const message = `A walk cannot assign to ${place.path}. Use add(entity, ${component}(target)).`;
+    return new EcsError('ECS_SHAPE', message, { component, path: place.path });
+  }
   return new EcsError(
     'ECS_UNDECLARED',
     `${place.path} cannot be written through read(). Ask for "${component}" itself.`,

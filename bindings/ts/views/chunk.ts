@@ -6,7 +6,7 @@ import { refuseKept } from './accessors.js';
 import { type DataBinding, readCell, writeCell } from './cell.js';
 import { columnsOf, valueColumn } from './columns.js';
 import type { LaneSource } from './cursor.js';
-import { arrayTypeOf, type Place, rootPlaces } from '../schema/place.js';
+import { arrayTypeOf, holdsTargets, type Place, rootPlaces } from '../schema/place.js';
 
 /** One table of a view. */
 export interface Chunk {
@@ -67,6 +67,8 @@ export class TableView {
   columns: unknown[] | undefined = undefined;
   /** The array for each lane of the view's cursors; made when first needed. */
   arrays: (NumberArray | undefined)[] | undefined = undefined;
+  /** Targets are shown as copies, since a write to their column would make a link dangle. */
+  private targets: { copy: Float64Array; column: Float64Array }[] | undefined = undefined;
 
   constructor(
     private readonly state: WorldState,
@@ -82,7 +84,12 @@ export class TableView {
   /** The chunk for a callback that is about to run. */
   visit(depth: number, count: number): Chunk {
     this.count = count;
+    if (this.targets !== undefined) this.copyTargets();
     return (this.chunks[depth - 1] ??= new TableChunk(this)).open(count);
+  }
+
+  private copyTargets(): void {
+    for (const { copy, column } of this.targets ?? []) copy.set(column.subarray(0, this.count));
   }
 
   /** The world's own column of handles, which is only known to be right while a walk is on it. */
@@ -120,6 +127,12 @@ export class TableView {
     const Type = arrayTypeOf(place.codec);
     const { state, terms } = this;
     const { leaf, stride } = place;
+    if (Type !== undefined && holdsTargets(terms[term].binding, place)) {
+      const column = this.array({ term, leaf, stride, Type }) as Float64Array;
+      const copy = column.slice();
+      (this.targets ??= []).push({ copy, column });
+      return copy;
+    }
     if (Type !== undefined) {
       state.tables.shown.add(state.tables.columnAddress(this.holdings[term], leaf));
       return this.array({ term, leaf, stride, Type });

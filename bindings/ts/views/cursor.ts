@@ -20,7 +20,7 @@ import {
   writeCell,
 } from './cell.js';
 import type { ArrayType } from '../schema/numbers.js';
-import { arrayTypeOf, childPlaces, type Place, rootPlaces } from '../schema/place.js';
+import { arrayTypeOf, childPlaces, holdsTargets, type Place, rootPlaces } from '../schema/place.js';
 
 /** Which typed array a lane needs from each table. */
 export interface LaneSource {
@@ -71,7 +71,7 @@ export class CursorSet {
     const cursor = Object.create(prototype) as object;
     for (const place of places) {
       const property = this.property(term, place);
-      if (this.terms[term].readOnly) {
+      if (this.terms[term].readOnly || holdsTargets(this.terms[term].binding, place)) {
         property.set = () => {
           throw refuseWrite(this.terms[term], place);
         };

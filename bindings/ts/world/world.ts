@@ -37,12 +37,12 @@ import type {
   ReadonlyColumns,
   ValueOf,
 } from '../schema/inference.js';
-import type { ComponentRef, Parts, SchemaNamed } from '../schema/names.js';
+import type { ComponentRef, Parts, RelationRef, SchemaNamed } from '../schema/names.js';
 import * as snapshots from '../features/snapshot.js';
 import type { SpatialOptions } from '../features/spatial/options.js';
 import { createSpatialIndex, type SpatialIndex } from '../features/spatial/spatial.js';
 import type { Snapshot } from '../features/snapshot.js';
-import type { DataTerm, ViewTerm } from '../schema/terms.js';
+import type { DataTerm, Filter, ViewTerm } from '../schema/terms.js';
 import { type View, Views } from '../views/view.js';
 import { Commands, defer } from '../operations/commands.js';
 import * as entities from '../operations/entities.js';
@@ -55,6 +55,7 @@ import * as hierarchy from '../operations/hierarchy.js';
 import { Scheduler } from '../features/systems/scheduler.js';
 import { set } from '../operations/set.js';
 import * as events from '../operations/events.js';
+import * as links from '../operations/relations.js';
 import * as resources from '../operations/resources.js';
 import { withResource } from '../features/with-resource.js';
 import { WorldState } from '../state/state.js';
@@ -145,7 +146,14 @@ export class World<
   }
 
   /** Whether an entity holds a component. A dead entity holds none. */
-  has(entity: EntityRef, component: ComponentRef<Known>): boolean {
+  has(entity: EntityRef, component: ComponentRef<Known>): boolean;
+  /** Whether a source has a link to a target or, without one, any link. */
+  has(source: EntityRef, relation: RelationRef<Known>, target?: EntityRef): boolean;
+  has(entity: EntityRef, component: unknown, target?: unknown): boolean {
+    if (target !== undefined && links.isRelation(this.#state, component)) {
+      if (arguments.length > 3) checkCount(arguments, 3, 'has(source, Relation, target)');
+      return links.hasLink(this.#state, entity, component, target);
+    }
     if (arguments.length > 2) checkCount(arguments, 2, 'has(entity, A) && has(entity, B)');
     return entities.has(this.#state, entity, component);
   }
@@ -169,7 +177,14 @@ export class World<
   }
 
   /** Removes a component, and returns whether it was held. A dead entity is `ECS_DEAD_ENTITY`. */
-  remove(entity: EntityRef, component: ComponentRef<Known>): boolean {
+  remove(entity: EntityRef, component: ComponentRef<Known>): boolean;
+  /** Removes the link to a target or, without one, every link. Returns whether there was any. */
+  remove(source: EntityRef, relation: RelationRef<Known>, target?: EntityRef): boolean;
+  remove(entity: EntityRef, component: unknown, target?: unknown): boolean {
+    if (target !== undefined && links.isRelation(this.#state, component)) {
+      if (arguments.length > 3) checkCount(arguments, 3, 'remove(source, Relation, target)');
+      return links.removeLink(this.#state, entity, component, target);
+    }
     if (arguments.length > 2) checkCount(arguments, 2, 'remove(entity, Component), once for each');
     return entities.remove(this.#state, entity, component);
   }
@@ -229,6 +244,23 @@ export class World<
   entityOf(key: string): Entity | undefined {
     if (arguments.length > 1) checkCount(arguments, 1, 'entityOf(key)');
     return hierarchy.entityOf(this.#state, key);
+  }
+
+  // Relations
+
+  /** The targets of a source, in the order they were linked. A dead one has none. */
+  targetsOf(source: EntityRef, relation: RelationRef<Known>): Entity[] {
+    if (arguments.length > 2) checkCount(arguments, 2, 'targetsOf(source, Relation)');
+    return links.targetsOf(this.#state, source, relation);
+  }
+
+  /** The sources that link to a target and pass some filters, in ascending slot order. */
+  sourcesOf(
+    target: EntityRef,
+    relation: RelationRef<Known>,
+    ...filters: (ComponentRef<Known> | Filter<ComponentRef<Known>>)[]
+  ): Entity[] {
+    return links.sourcesOf(this.#state, target, relation, filters);
   }
 
   // The verbs

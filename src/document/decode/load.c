@@ -4,6 +4,7 @@
 #include "storage/hierarchy.h"
 #include "storage/keys.h"
 #include "storage/resources.h"
+#include "world/links.h"
 #include "world/transaction.h"
 
 typedef struct load {
@@ -207,6 +208,7 @@ stoa_status stoa_load(stoa_world *world, const stoa_source *text,
         *entities = (stoa_list){work.handles, work.save.entities.count};
     }
     finish(&work);
+    stoa_links_settle(world);
     stoa_world_audit(world);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "storage/hierarchy.h"
 #include "storage/rows.h"
+#include "world/links.h"
 #include "world/transaction.h"
 
 typedef struct spawn {
@@ -137,7 +138,7 @@ static stoa_status spawn_later(const spawn *work) {
         return status;
     }
     if (status == STOA_OK) {
-        status = stoa_submit_all(work->world, stream->items, stream->count);
+        status = stoa_submit_trusted(work->world, stream->items, stream->count);
     }
     stoa_commands_release(work->world, stream->items, stream->count);
     return status;
@@ -199,6 +200,7 @@ stoa_status stoa_instantiate(stoa_world *world, stoa_template *source,
     STOA_TRY(world->holds == 0 ? spawn_now(&work) : spawn_later(&work));
     attach_all(&work);
     *entities = (stoa_list){work.handles, count};
+    stoa_links_settle(world);
     stoa_world_audit(world);
     return STOA_OK;
 }

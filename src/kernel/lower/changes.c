@@ -64,14 +64,38 @@ void stoa_defer_write(stoa_lowering *self, const stoa_reference *reference, stoa
     }
 }
 
+static bool is_relation(const stoa_lowering *self, stoa_component component) {
+    return stoa_component_of(self->schema, component)->is_relation;
+}
+
+// What a part holds. For any relation that is one link: see stoa_links_adapt().
+static const stoa_type_info *type_of_part(const stoa_lowering *self, stoa_component component) {
+    const stoa_type_info *layout = stoa_component_of(self->schema, component)->layout;
+    return is_relation(self, component) ? stoa_link_type_of(self->schema, layout) : layout;
+}
+
+static void add_link_settings(stoa_lowering *self, stoa_reference place, const stoa_call *call) {
+    const stoa_member *members = type_of_part(self, place.component)->members;
+    stoa_check_count(self, call, 1, 1 + (members[1].type != STOA_TAG));
+    for (uint32_t at = 0; at < 2; at++) {
+        place.type = stoa_type_of(self->schema, members[at].type);
+        place.offset = members[at].offset;
+        stoa_add_settings(self, &place, stoa_argument(self, call, at), call->name);
+    }
+}
+
 stoa_operand stoa_make_part(stoa_lowering *self, const stoa_call *call) {
     stoa_component component = stoa_as_component(self, call->callee, false);
     stoa_reference whole = stoa_reference_to(self, STOA_ROOT_RESOURCE, component);
-    stoa_check_count(self, call, 0, whole.type->kind != STOA_KIND_TAG);
     stoa_operand source = stoa_argument(self, call, 0);
     stoa_thing part = {
         .kind = STOA_THING_PART, .first = self->settings.count, .component = component};
-    stoa_add_settings(self, &whole, source, call->name);
+    if (is_relation(self, component)) {
+        add_link_settings(self, whole, call);
+    } else {
+        stoa_check_count(self, call, 0, whole.type->kind != STOA_KIND_TAG);
+        stoa_add_settings(self, &whole, source, call->name);
+    }
     part.count = self->settings.count - part.first;
     return whole.type->kind == STOA_KIND_TAG ? call->callee : stoa_add_thing(self, part);
 }
@@ -79,8 +103,7 @@ stoa_operand stoa_make_part(stoa_lowering *self, const stoa_call *call) {
 // Puts a part's value at an offset in the template. What it leaves out has its default.
 static void add_value(stoa_lowering *self, uint8_t *template, uint32_t offset, stoa_operand part,
                       stoa_component component) {
-    const stoa_type_info *type = stoa_component_of(self->schema, component)->layout;
-    stoa_value_set_defaults(self->schema, type, template + offset);
+    stoa_value_set_defaults(self->schema, type_of_part(self, component), template + offset);
     stoa_thing thing = *stoa_thing_of(self, part);
     for (uint32_t at = 0; thing.kind == STOA_THING_PART && at < thing.count; at++) {
         const stoa_setting *setting = &self->settings.items[thing.first + at];
@@ -93,14 +116,25 @@ static void add_value(stoa_lowering *self, uint8_t *template, uint32_t offset, s
 static stoa_part_head head_of(stoa_lowering *self, stoa_operand part, bool removes) {
     stoa_part_mode mode =
         stoa_is_thing(self, part, STOA_THING_PART) ? STOA_PART_VALUE : STOA_PART_BARE;
-    return (stoa_part_head){.word = stoa_part_head_of(self->kernel->world,
-                                                      stoa_as_component(self, part, false),
-                                                      removes ? STOA_PART_REMOVE : mode)};
+    stoa_component component = stoa_as_component(self, part, false);
+    stoa_part_head head = {.word = stoa_part_head_of(self->kernel->world, component,
+                                                     removes ? STOA_PART_REMOVE : mode)};
+    if (head.mode == STOA_PART_VALUE && is_relation(self, component)) {
+        head.size = type_of_part(self, component)->size;
+    } else if (is_relation(self, component) && (mode == STOA_PART_VALUE) == removes) {
+        stoa_refuse(self, stoa_start_of(self, part.origin),
+                    removes ? "A kernel removes all of a relation's links. Write remove(%.*s)."
+                            : "A relation needs a target. Write %.*s(target).");
+    }
+    return head;
 }
 
 static void add_event(stoa_lowering *self, stoa_operand part) {
     stoa_value lanes = stoa_running(self);
     stoa_component component = stoa_as_component(self, part, false);
+    if (is_relation(self, component)) {
+        stoa_refuse(self, stoa_start_of(self, part.origin), "A relation cannot be an event.");
+    }
     uint8_t *template =
         begin_site(self, (stoa_site){.kind = STOA_SITE_EVENT, .layout = {.component = component}},
                    stoa_component_of(self->schema, component)->layout->size);

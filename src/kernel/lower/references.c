@@ -269,6 +269,12 @@ void stoa_write_scalar(stoa_lowering *self, const stoa_reference *reference,
     if (stoa_has_failed(self)) {
         return;
     }
+    if (stoa_component_of(self->schema, reference->component)->is_relation &&
+        reference->offset == 0) {
+        stoa_refuse(self, assignment->place,
+                    "A link's target cannot be assigned to. Use add(Relation(target)).");
+        return;
+    }
     stoa_field_layout layout = layout_of(self, reference);
     stoa_operand given = stoa_as_field(self, reference->type, assignment->value, assignment->place);
     stoa_value value = stoa_stored_value(self, reference->type, given);

@@ -17,12 +17,6 @@ static stoa_status reserve_entities(stoa_world *world, stoa_effect *effect, uint
     return STOA_RESERVE(&world->context, effect->entities, extra);
 }
 
-// A command with one part that has no value.
-typedef struct tag_command {
-    stoa_command command;
-    stoa_command_part part;
-} tag_command;
-
 stoa_status stoa_effects_reserve(stoa_world *world, stoa_effects *effects, uint32_t rows) {
     uint32_t edits = 0;
     uint32_t despawns = 0;
@@ -42,7 +36,7 @@ stoa_status stoa_effects_reserve(stoa_world *world, stoa_effects *effects, uint3
     if (edits == 0) {
         return stoa_queue_reserve_despawns(world, despawns);
     }
-    return stoa_queue_reserve(world, (uint64_t)edits * sizeof(tag_command) +
+    return stoa_queue_reserve(world, (uint64_t)edits * sizeof(stoa_bare_edit) +
                                          (uint64_t)despawns * sizeof(stoa_command));
 }
 
@@ -113,9 +107,9 @@ static void apply_mark(stoa_world *world, stoa_effect *effect, stoa_entity entit
         stoa_command despawn = stoa_despawn_of(entity);
         stoa_submit_planned(world, &despawn);
     } else {
-        tag_command edit = {.command = {entity, sizeof edit, STOA_OPERATION_EDIT, 0}};
-        edit.part.head.word = stoa_part_head_of(
-            world, effect->tag, mark == STOA_MARK_REMOVE ? STOA_PART_REMOVE : STOA_PART_BARE);
+        stoa_bare_edit edit =
+            stoa_bare_edit_of(world, entity, effect->tag,
+                              mark == STOA_MARK_REMOVE ? STOA_PART_REMOVE : STOA_PART_BARE);
         stoa_submit_planned(world, &edit.command);
     }
 }

@@ -2,6 +2,7 @@
 #include "kernel/run/log.h"
 
 #include "kernel/run/sources.h"
+#include "world/links.h"
 #include "world/plain.h"
 #include "world/submit.h"
 
@@ -37,12 +38,26 @@ stoa_status stoa_log_begin(stoa_world *world, stoa_log *log) {
     return STOA_OK;
 }
 
+static STOA_APART stoa_status submit_links(stoa_world *world, stoa_command *command) {
+    stoa_words *temporaries = &world->schema.heap.temporaries;
+    uint32_t earlier = temporaries->count;
+    stoa_status status = stoa_links_adapt(world, command);
+    status = status == STOA_OK ? stoa_submit(world, command) : status;
+    while (temporaries->count > earlier) {
+        stoa_heap_release(&world->schema, temporaries->items[--temporaries->count]);
+    }
+    return status;
+}
+
 static STOA_APART stoa_status submit(stoa_world *world, stoa_command *command) {
     bool is_done = command->operation == STOA_OPERATION_SPAWN
                        ? stoa_queue_plain_spawn(world, command)
                        : command->operation == STOA_OPERATION_DESPAWN &&
                              stoa_queue_plain_despawn(world, command->entity);
-    return is_done ? STOA_OK : stoa_submit(world, command);
+    if (is_done) {
+        return STOA_OK;
+    }
+    return stoa_has_relations(world) ? submit_links(world, command) : stoa_submit(world, command);
 }
 
 static void fill(const stoa_log *log, const stoa_site *site, uint32_t lane, uint8_t *record) {

@@ -5,6 +5,7 @@ export type { KernelOptions, KernelOrder } from './options.js';
 export type {
   KernelArray,
   KernelComponent,
+  KernelRelation,
   KernelReference,
   ReadonlyKernelArray,
   ReadonlyKernelReference,

@@ -1,6 +1,6 @@
 // The static types of components as a kernel's code sees them.
 import type { AnyComponent, Part, SchemaOf } from '../../schema/component.js';
-import type { Type, ValueOf } from '../../schema/inference.js';
+import type { Entity, Type, ValueOf } from '../../schema/inference.js';
 
 /** A fixed array in a kernel. An index out of range reads 0 and writes nothing. */
 export interface KernelArray<Element> extends Iterable<Element> {
@@ -26,7 +26,9 @@ type KindOf<S> =
         : Of['column'] extends ArrayBufferView
           ? 'scalar'
           : 'hidden'
-    : 'record';
+    : S extends undefined
+      ? 'hidden'
+      : 'record';
 
 type Holding<Element, Kind> = KindOf<Element> extends 'hidden' ? 'hidden' : Kind;
 
@@ -99,4 +101,14 @@ export interface KernelComponent<Name extends string = string, S = unknown> exte
 > {
   /** Makes a part from numbers, bools, enums and handles. Other fields take their defaults. */
   (value?: PartInput<S>): Part<Name, ValueOf<S>>;
+}
+
+/** A relation from `use`, as the code sees it. `Held` is the schema of what a source holds. */
+export interface KernelRelation<
+  Name extends string = string,
+  S = unknown,
+  Held = unknown,
+> extends AnyComponent<Name, Held> {
+  /** Makes a part that is one link. One to a dead target is left out. */
+  (target: Entity, value?: PartInput<S>): Part<Name, ValueOf<Held>>;
 }

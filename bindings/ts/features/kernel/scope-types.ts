@@ -1,12 +1,13 @@
 // The static types of the names that a kernel declares, and of the argument that holds them.
-import type { AnyComponent } from '../../schema/component.js';
+import type { AnyComponent, SchemaOf } from '../../schema/component.js';
+import type { AnyRelation } from '../../schema/relation.js';
 import type { Entity, Forms, Type, ValueOf } from '../../schema/inference.js';
 import type { ComponentRef, SchemaNamed } from '../../schema/names.js';
 import type { DataTerm } from '../../schema/terms.js';
 import type { SpatialIndex } from '../spatial/spatial.js';
 import type { Point } from '../spatial/options.js';
 import type { KernelBuiltIns, KernelMath } from './built-in-types.js';
-import type { KernelComponent, ReferenceTo } from './reference-types.js';
+import type { KernelComponent, KernelRelation, ReferenceTo } from './reference-types.js';
 
 /** The components of the running entity, under the names that the code uses for them. */
 export type KernelEach<Ref = ComponentRef> = {
@@ -62,11 +63,13 @@ type Used<T, Known extends AnyComponent> = T extends number
   ? number
   : T extends boolean
     ? boolean
-    : T extends AnyComponent<infer Name, infer S>
-      ? KernelComponent<Name, S>
-      : T extends SpatialIndex<infer Each>
-        ? KernelIndex<Each, Known>
-        : T;
+    : T extends AnyRelation<infer Name, infer S>
+      ? KernelRelation<Name, S, SchemaOf<T>>
+      : T extends AnyComponent<infer Name, infer S>
+        ? KernelComponent<Name, S>
+        : T extends SpatialIndex<infer Each>
+          ? KernelIndex<Each, Known>
+          : T;
 
 /** The keys that are spelt out. An index signature hides no built-in. */
 type Names<T> = string extends keyof T ? never : keyof T;

@@ -1,0 +1,79 @@
+// The calls that name one link, or follow links either way.
+import { describe, EcsError } from '../core/errors.js';
+import * as abi from '../generated/exports.js';
+import { resolveTerms, stageTerms } from '../schema/terms.js';
+import type { WorldState } from '../state/state.js';
+
+/** Whether a component is a relation, whose `has` and `remove` take a target. */
+export function isRelation(state: WorldState, component: unknown): boolean {
+  return state.registry.resolve(component).definition.linkRule !== undefined;
+}
+
+/** Refuses what would pass for a target that is dead. */
+export function checkTarget(target: unknown): void {
+  if (typeof target === 'number' || typeof target === 'string') return;
+  const message = `A target must be a handle or a key, not ${describe(target)}. Leave it out to mean any.`;
+  throw new EcsError('ECS_SHAPE', message);
+}
+
+/** See `World.has`. */
+export function hasLink(
+  state: WorldState,
+  source: unknown,
+  relation: unknown,
+  target: unknown,
+): boolean {
+  checkTarget(target);
+  const { core } = state;
+  const { id } = state.beginWith(relation);
+  const from = state.entity(source);
+  const to = state.entity(target);
+  core.check(core.exports.has_link(from, id, to, core.result));
+  core.scratch.release();
+  return core.u8[core.result] !== 0;
+}
+
+/** See `World.remove`. */
+export function removeLink(
+  state: WorldState,
+  source: unknown,
+  relation: unknown,
+  target: unknown,
+): boolean {
+  checkTarget(target);
+  const { core } = state;
+  const { id } = state.beginWith(relation);
+  const from = state.existing(source);
+  const to = state.entity(target);
+  while (core.retries(core.exports.remove_link(from, id, to, core.result)));
+  const hadLink = core.u8[core.result] !== 0;
+  state.finish();
+  return hadLink;
+}
+
+/** See `World.targetsOf`. */
+export function targetsOf(state: WorldState, source: unknown, relation: unknown): number[] {
+  const { core } = state;
+  const { id } = state.beginWith(relation);
+  const from = state.entity(source);
+  while (core.retries(core.exports.targets_of(from, id, core.result)));
+  core.scratch.release();
+  return core.handles();
+}
+
+/** See `World.sourcesOf`. */
+export function sourcesOf(
+  state: WorldState,
+  target: unknown,
+  relation: unknown,
+  filters: readonly unknown[],
+): number[] {
+  const { core } = state;
+  const { id } = state.beginWith(relation);
+  const to = state.entity(target);
+  const terms = filters.length > 0 ? resolveTerms(state.registry, filters, abi.TERM_HAVING) : [];
+  const staged = terms.length > 0 ? stageTerms(core, terms) : 0;
+  while (core.retries(core.exports.sources_of(to, id, staged, terms.length, core.result)));
+  core.scratch.release();
+  return core.handles();
+}

@@ -1,0 +1,198 @@
+// The public calls for relations.
+#include "stoa/relations.h"
+
+#include "base/ranking.h"
+#include "schema/type.h"
+#include "storage/stamps.h"
+#include "world/links.h"
+#include "world/queue.h"
+#include "world/submit.h"
+
+stoa_status stoa_register_relation(stoa_world *world, const char *name, stoa_type type,
+                                   const stoa_component_options *options, stoa_link_rule rule,
+                                   stoa_component *relation) {
+    stoa_schema *schema = &world->schema;
+    uint32_t known = schema->components.count;
+    STOA_TRY(stoa_types_check(schema, type));
+    const stoa_type_info *layout = stoa_type_of(schema, type);
+    if (!stoa_link_type_of(schema, layout)->is_link || stoa_type_is_large(layout)) {
+        return STOA_FAIL(
+            &world->context, STOA_ERROR_SHAPE,
+            "The type of \"%s\" must be a link of at most %u bytes, or a list of them.", name,
+            STOA_MAX_VALUE_SIZE);
+    }
+    STOA_TRY(STOA_EXTEND(&world->context, world->store.tracking, known + 1));
+    STOA_TRY(stoa_components_add(schema, name, type, options, relation));
+    stoa_component_info *info = &schema->components.items[*relation];
+    bool dooms = rule == STOA_DESPAWN_SOURCE;
+    if (*relation < known) {
+        if (info->is_relation && info->despawns_sources == dooms) {
+            return STOA_OK;
+        }
+        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE,
+                         "\"%s\" is already registered %s. Share one definition, or rename one.",
+                         name,
+                         info->is_relation ? "with another onTargetDespawn" : "as a component");
+    }
+    info->is_relation = true;
+    info->despawns_sources = dooms;
+    schema->relation_count++;
+    schema->has_dooming_relations |= dooms;
+    // The index hears of writes where their rows are stamped. No table holds it yet.
+    world->store.tracking.items[*relation] = STOA_TRACK_ROWS;
+    return STOA_OK;
+}
+
+static stoa_status allow(stoa_world *world, stoa_component relation, stoa_access access) {
+    STOA_TRY(stoa_world_allow(world, relation, access));
+    const stoa_component_info *info = stoa_component_of(&world->schema, relation);
+    if (info->is_relation) {
+        return STOA_OK;
+    }
+    return STOA_FAIL(&world->context, STOA_ERROR_SHAPE,
+                     "\"%s\" is no relation, so it has no targets. Make it with relation().",
+                     info->name);
+}
+
+static stoa_status read_links(stoa_world *world, stoa_entity source, stoa_component relation,
+                              stoa_links *links) {
+    STOA_TRY(allow(world, relation, STOA_ACCESS_READ));
+    stoa_table *table;
+    uint32_t row;
+    STOA_TRY(stoa_world_locate(world, source, &table, &row));
+    const void *cell =
+        table ? stoa_links_cell(&world->store, stoa_slot_of(source), relation) : NULL;
+    *links = cell ? stoa_links_in(&world->schema, relation, cell) : (stoa_links){0};
+    return STOA_OK;
+}
+
+// A few links are quicker to read than the index.
+enum {
+    FEW_LINKS = 16
+};
+
+stoa_status stoa_has_link(stoa_world *world, stoa_entity source, stoa_component relation,
+                          stoa_entity target, bool *has_link) {
+    stoa_store *store = &world->store;
+    stoa_links links;
+    *has_link = false;
+    STOA_TRY(read_links(world, source, relation, &links));
+    if (!stoa_record_of(store, target)) {
+        return STOA_OK;
+    }
+    *has_link =
+        links.count <= FEW_LINKS || store->link_index.is_stale
+            ? stoa_links_find(links, stoa_slot_of(target)) < links.count
+            : stoa_link_index_may_have(store, stoa_slot_of(source), relation, stoa_slot_of(target));
+    return STOA_OK;
+}
+
+// The list of a queued part belongs to the queue.
+static stoa_status remove_at(stoa_world *world, uint32_t source, stoa_component relation,
+                             uint32_t position, uint32_t target) {
+    const stoa_command_part *queued = stoa_queue_find(world, source, relation);
+    if (!queued) {
+        STOA_TRY(stoa_links_splice(world, source, relation, position, NULL));
+        stoa_link_index_remove(&world->store, source, relation, target);
+        return STOA_OK;
+    }
+    stoa_ref before;
+    memcpy(&before, stoa_part_value(queued), sizeof before);
+    stoa_ref after = before;
+    STOA_TRY(stoa_heap_splice(&world->schema, &after, position, NULL));
+    memcpy(stoa_part_value(queued), &after, sizeof after);
+    stoa_heap_release(&world->schema, before);
+    return STOA_OK;
+}
+
+stoa_status stoa_remove_link(stoa_world *world, stoa_entity source, stoa_component relation,
+                             stoa_entity target, bool *had_link) {
+    STOA_TRY(allow(world, relation, STOA_ACCESS_WRITE));
+    stoa_record *record;
+    STOA_TRY(stoa_world_find(world, source, &record));
+    uint32_t slot = stoa_slot_of(source);
+    const void *value = stoa_record_alive(record) && stoa_record_of(&world->store, target)
+                            ? stoa_links_to_be(world, slot, relation)
+                            : NULL;
+    stoa_links links = value ? stoa_links_in(&world->schema, relation, value) : (stoa_links){0};
+    uint32_t position = stoa_links_find(links, stoa_slot_of(target));
+    if (had_link) {
+        *had_link = position < links.count;
+    }
+    if (position == links.count) {
+        return STOA_OK;
+    }
+    if (links.count == 1) {
+        return stoa_remove(world, source, relation, NULL);
+    }
+    STOA_TRY(remove_at(world, slot, relation, position, stoa_slot_of(target)));
+    stoa_world_audit(world);
+    return STOA_OK;
+}
+
+stoa_status stoa_targets_of(stoa_world *world, stoa_entity source, stoa_component relation,
+                            stoa_list *targets) {
+    stoa_links links;
+    STOA_TRY(read_links(world, source, relation, &links));
+    stoa_entity *handles = stoa_world_list(world, links.count, sizeof *handles);
+    if (!handles) {
+        return STOA_ERROR_LIMIT;
+    }
+    for (uint32_t at = 0; at < links.count; at++) {
+        handles[at] = stoa_target_at(links, at);
+    }
+    *targets = (stoa_list){handles, links.count};
+    return STOA_OK;
+}
+
+// Leaves the slots of the sources in the world's list, as a ranking.
+static stoa_status rank_sources(stoa_world *world, uint32_t target, stoa_component relation,
+                                const stoa_view *view, stoa_ranking *ranking) {
+    stoa_store *store = &world->store;
+    uint32_t place = 0;
+    for (uint32_t source; (source = stoa_link_index_next(store, target, relation, &place)) != 0;) {
+        if (view &&
+            !stoa_view_matches_table(view, stoa_table_of(store, &store->records.items[source]))) {
+            continue;
+        }
+        STOA_TRY(STOA_RESERVE_WAIVED(&world->context, world->list, sizeof *ranking->items));
+        world->list.count += sizeof *ranking->items;
+        ranking->items = (void *)world->list.items;
+        // The greatest comes out first.
+        stoa_ranking_add(ranking, ~(uint64_t)source);
+    }
+    return STOA_OK;
+}
+
+static stoa_status view_of_filter(stoa_world *world, const stoa_term *filter, uint32_t count,
+                                  stoa_view **view) {
+    stoa_term *terms = stoa_world_list(world, count, sizeof *terms);
+    if (!terms) {
+        return STOA_ERROR_LIMIT;
+    }
+    STOA_TRY(stoa_terms_of_filter(&world->context, filter, count, terms));
+    STOA_TRY(stoa_view_of(world, terms, count, view));
+    return stoa_world_use_view(world, *view, false);
+}
+
+stoa_status stoa_sources_of(stoa_world *world, stoa_entity target, stoa_component relation,
+                            const stoa_term *filter, uint32_t filter_count, stoa_list *sources) {
+    stoa_store *store = &world->store;
+    stoa_view *view = NULL;
+    *sources = (stoa_list){0};
+    STOA_TRY(allow(world, relation, STOA_ACCESS_READ));
+    STOA_TRY(filter_count > 0 ? view_of_filter(world, filter, filter_count, &view) : STOA_OK);
+    STOA_TRY(stoa_link_index_refresh(store));
+    stoa_ranking ranking = {0};
+    world->list.count = 0;
+    if (stoa_record_of(store, target)) {
+        STOA_TRY(rank_sources(world, stoa_slot_of(target), relation, view, &ranking));
+    }
+    *sources = (stoa_list){ranking.items, ranking.count};
+    // Each goes to the place that its leaving has freed.
+    while (ranking.count > 0) {
+        uint32_t source = (uint32_t)~stoa_ranking_take(&ranking);
+        ranking.items[ranking.count] = stoa_handle_of(store, source);
+    }
+    return STOA_OK;
+}

@@ -13,7 +13,8 @@ static const char EASE[] = "(x, { y } = { y: 2 }) => x < LIMIT ? x * y : Math.sq
 
 static bool starts_with(const uint8_t *text, const uint8_t *end, const char *pattern) {
     for (; *pattern != '\0'; pattern++, text++) {
-        if (text == end || (*pattern == '?' ? *text < 'a' || *text > 'z' : *text != (uint8_t)*pattern)) {
+        if (text == end ||
+            (*pattern == '?' ? *text < 'a' || *text > 'z' : *text != (uint8_t)*pattern)) {
             return false;
         }
     }

@@ -42,10 +42,7 @@ static uint32_t lanes_of(const interpreter *self, stoa_value mask) {
 }
 
 static stoa_number load(const stoa_field_layout *layout, const uint8_t *cell) {
-    stoa_number number = cell ? stoa_number_at(cell, layout->size) : (stoa_number){0};
-    uint32_t sign = layout->is_signed ? 1U << (8 * layout->size - 1) : 0;
-    number.integer = (number.integer ^ sign) - sign;
-    return number;
+    return cell ? stoa_field_at(cell, layout->size, layout->is_signed) : (stoa_number){0};
 }
 
 static const uint8_t *entry_of(const interpreter *self, stoa_value turn) {

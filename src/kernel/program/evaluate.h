@@ -20,6 +20,14 @@ static STOA_INLINE stoa_number stoa_number_at(const void *cell, uint32_t size) {
     return number;
 }
 
+// The same, with the sign of a signed integer carried into the bytes above it.
+static STOA_INLINE stoa_number stoa_field_at(const void *cell, uint32_t size, bool is_signed) {
+    stoa_number number = stoa_number_at(cell, size);
+    uint32_t sign = is_signed && size < sizeof number.integer ? 1U << 8 * size >> 1 : 0;
+    number.integer = (number.integer ^ sign) - sign;
+    return number;
+}
+
 // Converts as a typed array does.
 stoa_number stoa_number_of(stoa_number_type type, double number);
 double stoa_number_widen(stoa_number number, stoa_number_type type);

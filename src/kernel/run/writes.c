@@ -9,9 +9,7 @@
 #include <math.h>
 
 static double held_in(const stoa_site *site, const uint8_t *cell) {
-    stoa_number held = stoa_number_at(cell, site->layout.size);
-    uint32_t sign = site->layout.is_signed ? 1U << 8 * site->layout.size >> 1 : 0;
-    held.integer = (held.integer ^ sign) - sign;
+    stoa_number held = stoa_field_at(cell, site->layout.size, site->layout.is_signed);
     return site->is_bool ? held.bits != 0 : stoa_number_widen(held, site->layout.type);
 }
 

@@ -43,8 +43,8 @@ world.kernel({
   each: { position: Position, follows: Follows },
   use: { Position, Targets, Holds },
   code: ({ position, follows, at, add, Position, Targets, Holds }) => {
-    position.x = at(follows.target, Position).x - follows.value.gap;
-    add(Targets(follows.target), Holds(follows.target, { count: 1 }));
+    position.x = (at(follows.target, Position)?.x ?? 0) - follows.value.gap;
+    add([Targets(follows.target), Holds(follows.target, { count: 1 })]);
     // @ts-expect-error: a link needs a target.
     add(Holds({ count: 1 }));
   },

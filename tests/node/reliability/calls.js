@@ -1,5 +1,5 @@
 // Valid arguments for every public call. A place refuses all junk, unless its mark says otherwise.
-import { Frozen, Mixed, Position, stoa } from './fixture.js';
+import { Frozen, Holds, Mixed, Position, stoa } from './fixture.js';
 import { or, sought } from './junk.js';
 
 const { prefab, t } = stoa;
@@ -70,6 +70,8 @@ export const CALLS = {
     componentsOf: ({ entity }) => [sought(entity, [])],
     keyOf: () => [sought('key', undefined)],
     entityOf: () => [sought('key', undefined)],
+    targetsOf: ({ other }) => [sought(other, []), Holds],
+    sourcesOf: ({ entity }) => [sought(entity, []), Holds, Position],
     query: select,
     first: componentOnly,
     set: write,
@@ -247,6 +249,11 @@ export const CALLS = {
         version: optional(2),
         migrate: optional((value) => value, 'function rival'),
       }),
+    ],
+    relation: () => [
+      name('Made'),
+      options({ x: or(t.f32, 'blank') }),
+      options({ exclusive: flag, onTargetDespawn: optional('despawn'), transient: flag }),
     ],
     Name: () => [optional('name', STRING)],
     Transform: () => [options({ position: options({ x: float }) })],

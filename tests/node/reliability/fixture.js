@@ -2,10 +2,11 @@
 import * as stoa from '../../../build/debug/index.js';
 
 export { stoa };
-const { component, createScene, createWorld, prefab, t, Transform } = stoa;
+const { component, createScene, createWorld, prefab, relation, t, Transform } = stoa;
 
 export const Position = component('Position', { x: t.f32, y: t.f32 });
 export const Frozen = component('Frozen');
+export const Holds = relation('Holds', { count: t.u8 });
 export const Mixed = component('Mixed', {
   small: t.u8,
   on: t.bool,
@@ -24,7 +25,7 @@ export function makeFixture(id = 1) {
   const stale = world.spawn();
   world.despawn(stale);
   const entity = world.spawn(Position({ x: 1 }), Mixed({ text: 'held' }), Transform);
-  const other = world.spawn(Position({ x: 2 }));
+  const other = world.spawn(Position({ x: 2 }), Holds(entity));
   world.set({ id: 'key', components: { Frozen: true } });
   world.setResource(Position({ x: 3 }));
   let ecs;

@@ -69,7 +69,7 @@ for (const [format, open] of Object.entries(OPEN)) {
 
   test(`the schema and the reader of a ${format} refuse the same mistakes`, () => {
     const validate = validator(format);
-    for (const mistake of [{ version: 2 }, { versions: { Sample: 0 } }, ...MISTAKES[format]]) {
+    for (const mistake of [{ version: 3 }, { versions: { Sample: 0 } }, ...MISTAKES[format]]) {
       const document = { version: 1, ...mistake };
       assert.equal(validate(document), false, JSON.stringify(mistake));
       fails('ECS_DOCUMENT', () => open(createWorld({ components }), document));

@@ -189,8 +189,8 @@ test('the wrong kind of file is named as such', () => {
   fails('ECS_DOCUMENT', () => world.load({ ...scene, name: 'camp' }), /kind of file/);
   fails('ECS_DOCUMENT', () => world.load({ components: {} }), /kind of file/);
   fails('ECS_DOCUMENT', () => parseScene(saveOf([{ id: 1 }])), /kind of file/);
-  fails('ECS_DOCUMENT', () => world.load({ version: 2, novelty: 1 }), /newer/);
-  fails('ECS_DOCUMENT', () => parsePrefab({ version: 2, novelty: 1 }), /newer/);
+  fails('ECS_DOCUMENT', () => world.load({ version: 3, novelty: 1 }), /newer/);
+  fails('ECS_DOCUMENT', () => parsePrefab({ version: 3, novelty: 1 }), /newer/);
   fails('ECS_SHAPE', () => world.load(null), /JSON text/);
   fails('ECS_SHAPE', () => world.load(parseScene(scene)), /instantiate/);
   assert.deepEqual(world.load({ $schema: './save.json', version: 1 }), []);

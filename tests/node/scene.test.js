@@ -163,7 +163,7 @@ test('a bad document is refused when it is parsed', () => {
     [circular, { code: 'ECS_LIMIT' }],
     [7, { code: 'ECS_SHAPE' }],
     [
-      { version: 2, novelty: 1 },
+      { version: 3, novelty: 1 },
       { code: 'ECS_DOCUMENT', message: /newer/ },
     ],
     [

@@ -7,6 +7,7 @@ import {
   loadScene,
   parsePrefab,
   parseScene,
+  partial,
   prefab,
   sceneRef,
   t,
@@ -31,3 +32,13 @@ world.instantiate(await loadScene('camp.json'), { parent: roots[0], prefabs: { o
 world.worldMatrix(world.spawnPrefab(orc, Vitality), new Float32Array(16));
 world.exportScene(...roots).encode();
 export const loaded: Entity[] = world.load(world.save({ indent: true }));
+
+const lift = partial(Transform, { position: { y: 1 } });
+world.spawnPrefab(orc, lift, [Follows, partial(Vitality, { current: 1 })]);
+camp.addPrefab('scout', 'orc', [lift]);
+// @ts-expect-error: a misspelt field.
+partial(Vitality, { curent: 1 });
+// @ts-expect-error: only a prefab has other fields to keep.
+world.spawn(lift);
+// @ts-expect-error: the same in a scene.
+camp.addEntity('', lift);

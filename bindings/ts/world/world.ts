@@ -10,6 +10,7 @@ import {
   spawnPrefab,
 } from '../features/document/spawn/instantiate.js';
 import { load, type LoadSaveOptions } from '../features/document/spawn/load.js';
+import type { Overrides } from '../features/document/partial.js';
 import { prefabOf } from '../features/document/prefab-of.js';
 import type { Prefab } from '../features/document/prefab.js';
 import { exportScene, save, type SaveOptions } from '../features/document/write/save.js';
@@ -94,7 +95,7 @@ export class World<
   readonly #scheduler: Scheduler;
   readonly #templates: Templates;
 
-  /** Prefabs by name, for scenes that use one that is neither passed in nor their own. */
+  /** Prefabs by name, for scenes and prefabs that use one that is not passed in or their own. */
   prefabs: PrefabLibrary = {};
 
   /** @internal */
@@ -572,9 +573,9 @@ export class World<
 
   // Prefabs
 
-  /** Spawns a copy of a prefab, and returns its root, whose components the overrides replace. */
-  spawnPrefab(prefab: Prefab, ...overrides: Parts<Known>[]): Entity {
-    return spawnPrefab(this.#state, this.#templates, prefab, overrides);
+  /** Spawns a copy of a prefab, and returns its root, whose components the overrides change. */
+  spawnPrefab(prefab: Prefab, ...overrides: Overrides<Known>[]): Entity {
+    return spawnPrefab(this.#state, this.#templates, this.prefabs, prefab, overrides);
   }
 
   /** Copies an entity and its descendants into a prefab. References among them follow each copy. */
@@ -650,8 +651,9 @@ export class World<
     return this.#state.core.exports.table_bytes();
   }
 
-  /** Shrinks tables to fit, and frees the empty ones. */
+  /** Shrinks tables to fit, and frees the empty ones and the decoded scenes and prefabs. */
   trim(): void {
+    this.#templates.clear();
     this.#state.core.checked.trim();
     this.#state.tables.forget();
     this.#state.frozen.clear();

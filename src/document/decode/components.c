@@ -24,6 +24,7 @@ stoa_decoder stoa_decoder_of(stoa_schema *schema, const stoa_decode_options *opt
 
 void stoa_decoder_free(stoa_decoder *decoder) {
     STOA_FREE(decoder->schema->context, decoder->parts);
+    STOA_FREE(decoder->schema->context, decoder->patched);
     STOA_FREE(decoder->schema->context, decoder->versions.by_component);
     stoa_names_free(decoder->schema, &decoder->meanings);
     stoa_names_free(decoder->schema, &decoder->unknown);
@@ -117,23 +118,72 @@ static stoa_status enter_component(stoa_decoder *decoder, const cJSON *node) {
                                decoder->options.migrated);
 }
 
-// Adds the current component to the parts. `value` is its room, or NULL if there was none.
-static stoa_status decode_component(stoa_decoder *decoder, const cJSON *node, uint8_t *value) {
+// Adds the current component to the parts. `value` is its room, or NULL if there was none. `base`
+// is the value that a patch changes, or else NULL.
+static stoa_status decode_component(stoa_decoder *decoder, const cJSON *node, uint8_t *value,
+                                    const void *base) {
     if (!value) {
         return STOA_ERROR_LIMIT;
     }
     const stoa_component_info *info = stoa_component_of(decoder->schema, decoder->component);
-    stoa_value_set_defaults(decoder->schema, info->layout, value);
+    decoder->is_patch = base != NULL;
+    if (base) {
+        memcpy(value, base, info->layout->size);
+    } else {
+        stoa_value_set_defaults(decoder->schema, info->layout, value);
+    }
     stoa_path path = {.node = node};
     STOA_TRY(decoder->is_foreign ? decode_foreign(decoder, info, &path, value)
                                  : stoa_decode_value(decoder, info->type, &path, value));
-    uint32_t before = decoder->parts.count;
-    STOA_TRY(
-        stoa_part_list_put(decoder->schema->context, &decoder->parts, decoder->component, value));
-    if (decoder->parts.count == before) {
+    stoa_part_list *given = base ? &decoder->patched : &decoder->parts;
+    uint32_t before = given->count;
+    STOA_TRY(stoa_part_list_put(decoder->schema->context, given, decoder->component, value));
+    if (given->count == before) {
         return stoa_mismatch(decoder, &path,
                              "is \"%.100s\", which is also here under another name. Keep one.",
                              info->name);
+    }
+    return base ? stoa_part_list_put(decoder->schema->context, &decoder->parts, decoder->component,
+                                     value)
+                : STOA_OK;
+}
+
+static stoa_status find_base(stoa_decoder *decoder, const stoa_command *root, const void **base) {
+    for (uint32_t at = 0; at < decoder->parts.count; at++) {
+        if (decoder->parts.items[at].component == decoder->component) {
+            *base = decoder->parts.items[at].value;
+            return STOA_OK;
+        }
+    }
+    STOA_EACH_PART (part, root) {
+        if (part->head.component == decoder->component) {
+            *base = stoa_part_value(part);
+            return STOA_OK;
+        }
+    }
+    (void)stoa_document_fail(decoder->document, STOA_ERROR_MISSING,
+                             "its prefab has no \"%.100s\" to patch. Give it in \"components\".",
+                             decoder->component_name);
+    decoder->schema->context->error.component = decoder->component;
+    return STOA_ERROR_MISSING;
+}
+
+// The members are whole values, or with a `root` they are patches.
+static stoa_status decode_members(stoa_decoder *decoder, stoa_span object,
+                                  const stoa_command *root) {
+    stoa_arena *arena = &decoder->document->arena;
+    cJSON *tree;
+    STOA_TRY(stoa_tree_build(arena, object.text, object.size, &tree));
+    for (const cJSON *node = tree->child; node; node = node->next) {
+        STOA_TRY(enter_component(decoder, node));
+        if (decoder->component == STOA_NO_COMPONENT) {
+            continue;
+        }
+        STOA_TRY(stoa_components_check_small(decoder->schema, decoder->component));
+        const void *base = NULL;
+        STOA_TRY(root ? find_base(decoder, root, &base) : STOA_OK);
+        uint32_t size = stoa_component_of(decoder->schema, decoder->component)->layout->size;
+        STOA_TRY(decode_component(decoder, node, stoa_arena_take(arena, size), base));
     }
     return STOA_OK;
 }
@@ -141,21 +191,12 @@ static stoa_status decode_component(stoa_decoder *decoder, const cJSON *node, ui
 stoa_status stoa_decode_components(stoa_decoder *decoder, stoa_span components) {
     stoa_document_forget(decoder->document);
     decoder->parts.count = 0;
-    if (components.size == 0) {
-        return STOA_OK;
-    }
-    cJSON *tree;
-    STOA_TRY(stoa_tree_build(&decoder->document->arena, components.text, components.size, &tree));
-    for (const cJSON *node = tree->child; node; node = node->next) {
-        STOA_TRY(enter_component(decoder, node));
-        if (decoder->component != STOA_NO_COMPONENT) {
-            STOA_TRY(stoa_components_check_small(decoder->schema, decoder->component));
-            uint32_t size = stoa_component_of(decoder->schema, decoder->component)->layout->size;
-            STOA_TRY(
-                decode_component(decoder, node, stoa_arena_take(&decoder->document->arena, size)));
-        }
-    }
-    return STOA_OK;
+    return components.size > 0 ? decode_members(decoder, components, NULL) : STOA_OK;
+}
+
+stoa_status stoa_decode_patch(stoa_decoder *decoder, stoa_span patch, const stoa_command *root) {
+    decoder->patched.count = 0;
+    return decode_members(decoder, patch, root);
 }
 
 // A resource may be far too large to copy, so it is decoded where it will stay.
@@ -176,7 +217,7 @@ stoa_status stoa_decode_resources(stoa_decoder *decoder, stoa_span resources, st
         const stoa_type_info *layout = stoa_component_of(store->schema, decoder->component)->layout;
         STOA_TRY(STOA_RESERVE(store->context, *blocks, 1));
         uint8_t *block = stoa_resources_allocate(store, decoder->component);
-        stoa_status status = decode_component(decoder, node, block);
+        stoa_status status = decode_component(decoder, node, block, NULL);
         if (status != STOA_OK) {
             stoa_release(store->context, block, layout->size);
             return status;

@@ -17,11 +17,13 @@ typedef struct stoa_decoder {
     stoa_versions versions;
     const stoa_entity *handles; // of its entities, by number less one; NULL for template handles
     stoa_part_list parts;       // of the latest entity
+    stoa_part_list patched;     // those of them that its "patch" gives
 
     // The component being decoded, and its name in the file, for messages.
     stoa_component component;
     const char *component_name;
     bool is_foreign; // that name is the other engine's
+    bool is_patch;
 } stoa_decoder;
 
 // `options` may be NULL.
@@ -30,6 +32,10 @@ void stoa_decoder_free(stoa_decoder *decoder);
 
 // Replaces `parts`, whose values last until the next call. Unknown components are only noted.
 stoa_status stoa_decode_components(stoa_decoder *decoder, stoa_span components);
+
+// Adds to `parts` the values that a "patch" makes of them, or else of those in the spawn of a
+// prefab's root, which must outlast them.
+stoa_status stoa_decode_patch(stoa_decoder *decoder, stoa_span patch, const stoa_command *root);
 
 // Adds a prepared block to `blocks` for each known resource. They are the caller's, even on
 // failure.
@@ -46,7 +52,8 @@ typedef struct stoa_path {
     uint32_t index; // in an array
 } stoa_path;
 
-// Overwrites the parts of `value` that the node gives. Start it from the type's defaults.
+// Overwrites the parts of `value` that the node gives. Start it from the type's defaults, or
+// for a patch from the value to change.
 stoa_status stoa_decode_value(stoa_decoder *decoder, stoa_type type, const stoa_path *path,
                               uint8_t *value);
 

@@ -224,6 +224,10 @@ stoa_status stoa_decode_value(stoa_decoder *decoder, stoa_type type, const stoa_
     const stoa_type_info *layout = stoa_type_of(decoder->schema, type);
     const cJSON *node = path->node;
     stoa_kind kind = layout->kind;
+    // A null stands for the defaults, and an array is replaced whole.
+    if (decoder->is_patch && (node->type == cJSON_NULL || kind == STOA_KIND_ARRAY)) {
+        stoa_value_set_defaults(decoder->schema, layout, value);
+    }
     if (node->type == cJSON_NULL || decode_plain(decoder->schema, layout, node, value)) {
         return STOA_OK;
     }

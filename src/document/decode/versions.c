@@ -113,7 +113,8 @@ static stoa_status note_holder(search *work, stoa_component component, uint32_t 
     return STOA_OK;
 }
 
-static stoa_status search_value(search *work, stoa_span name, stoa_span value, uint32_t holder) {
+static stoa_status search_value(search *work, stoa_span name, stoa_span value, uint32_t holder,
+                                uint32_t mark) {
     stoa_world *world = work->world;
     stoa_document *document = &work->document;
     owners found;
@@ -127,19 +128,19 @@ static stoa_status search_value(search *work, stoa_span name, stoa_span value, u
         // A null stands for the defaults, in any version.
         if (is_split || (is_older && !stoa_span_starts(value, 'n'))) {
             stoa_outdated outdated = {(uint32_t)(value.text - work->start), value.size,
-                                      found.current, version, document->current};
+                                      found.current, version, document->current | mark};
             STOA_TRY(stoa_bytes_append(&world->context, &world->list, &outdated, sizeof outdated));
         }
     }
     return STOA_OK;
 }
 
-static stoa_status search_values(search *work, stoa_span values) {
+static stoa_status search_values(search *work, stoa_span values, uint32_t mark) {
     uint32_t holder = values.size > 0 ? (uint32_t)(values.text - work->start) + values.size : 0;
     stoa_span name;
     stoa_span value;
     while (stoa_span_next_member(&values, &name, &value)) {
-        STOA_TRY(search_value(work, name, value, holder));
+        STOA_TRY(search_value(work, name, value, holder, mark));
     }
     return STOA_OK;
 }
@@ -160,10 +161,12 @@ static stoa_status search_object(search *work, stoa_span object, stoa_span versi
     }
     stoa_span children = members[STOA_KEY_CHILDREN];
     // A prefab is its own first entity.
-    document->current += depth > 0 || members[STOA_KEY_COMPONENTS].size > 0 || children.size > 0;
+    document->current += depth > 0 || members[STOA_KEY_COMPONENTS].size > 0 || children.size > 0 ||
+                         members[STOA_KEY_PATCH].size > 0;
     STOA_TRY(stoa_versions_read(&work->versions, document, versions));
-    STOA_TRY(search_values(work, members[STOA_KEY_COMPONENTS]));
-    STOA_TRY(search_values(work, members[STOA_KEY_RESOURCES]));
+    STOA_TRY(search_values(work, members[STOA_KEY_COMPONENTS], 0));
+    STOA_TRY(search_values(work, members[STOA_KEY_PATCH], STOA_IN_PATCH));
+    STOA_TRY(search_values(work, members[STOA_KEY_RESOURCES], 0));
     stoa_span rest = members[STOA_KEY_ENTITIES].size > 0 ? members[STOA_KEY_ENTITIES] : children;
     stoa_span inner;
     // The children in a save are ids.

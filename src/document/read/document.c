@@ -26,6 +26,7 @@ void stoa_document_close(stoa_document *document) {
     STOA_FREE(context, document->entities);
     STOA_FREE(context, document->children);
     STOA_FREE(context, document->prefab_texts);
+    STOA_FREE(context, document->bases);
 }
 
 // Children that only name their parent come after those that it lists.

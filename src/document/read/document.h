@@ -10,6 +10,9 @@
 #include "document/read/names.h"
 #include "stoa/documents.h"
 
+// The latest version of all three formats. Each only adds to the one before.
+#define STOA_FORMAT_VERSION 2U
+
 typedef enum stoa_document_format {
     STOA_FORMAT_SCENE,
     STOA_FORMAT_PREFAB,
@@ -25,6 +28,7 @@ typedef enum stoa_key {
     STOA_KEY_NAME,
     STOA_KEY_KEY,
     STOA_KEY_PREFAB,
+    STOA_KEY_PATCH,
     STOA_KEY_VERSION,
     STOA_KEY_VERSIONS,
     STOA_KEY_ENTITIES,
@@ -45,7 +49,6 @@ typedef struct stoa_document_entity {
     union {
         struct {
             stoa_span name_text;
-            uint32_t prefab; // a number in `prefab_names`; 0 for none
         } scene;
         struct {
             stoa_span versions; // its own, or else its parent's
@@ -58,6 +61,12 @@ typedef struct stoa_document_entity {
         } save;
     };
 } stoa_document_entity;
+
+// The prefab that an entity of a scene or of another prefab starts from.
+typedef struct stoa_document_base {
+    uint32_t prefab; // a number in `prefab_names`; 0 for none
+    stoa_span patch;
+} stoa_document_base;
 
 typedef struct stoa_document {
     stoa_schema *schema;
@@ -72,8 +81,9 @@ typedef struct stoa_document {
     stoa_arena arena; // for its trees and decoded values
     stoa_words held;  // the refs that those values borrow
 
-    stoa_names prefab_names;            // that a scene uses, numbered from 1
-    STOA_ARRAY(stoa_span) prefab_texts; // the same, as written
+    stoa_names prefab_names;              // that it uses, numbered from 1
+    STOA_ARRAY(stoa_span) prefab_texts;   // the same, as written
+    STOA_ARRAY(stoa_document_base) bases; // by number, less one, up to the last that has one
 
     // Most saves count their ids up by one, and those need no index.
     uint32_t counted;        // how many of the first entities do so

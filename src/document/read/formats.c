@@ -17,6 +17,7 @@ static const struct {
     [STOA_KEY_NAME] = {"name", '"'},
     [STOA_KEY_KEY] = {"key", '"'},
     [STOA_KEY_PREFAB] = {"prefab", '"'},
+    [STOA_KEY_PATCH] = {"patch", '{'},
     [STOA_KEY_VERSION] = {"version", 0},
     [STOA_KEY_VERSIONS] = {"versions", '{'},
     [STOA_KEY_ENTITIES] = {"entities", '['},
@@ -73,7 +74,8 @@ static stoa_status read_members(stoa_document *document, stoa_span object,
             status =
                 stoa_document_fail(document, STOA_ERROR_DOCUMENT,
                                    "%s has no %.*s, only %s. Check the spelling, and that this "
-                                   "is the right kind of file: scenes, prefabs and saves differ.",
+                                   "is the right kind of file, and not from a newer Stoa: scenes, "
+                                   "prefabs and saves differ.",
                                    rules->noun, STOA_SHOWN(name), rules->listing);
         }
     }
@@ -92,10 +94,11 @@ stoa_status stoa_read_object(stoa_document *document, stoa_span object,
     stoa_span version = values[STOA_KEY_VERSION];
     uint32_t number = 0;
     // A newer version explains any member that this one does not know.
-    if (version.size > 0 && (!stoa_span_to_count(version, UINT32_MAX, &number) || number != 1)) {
+    if (version.size > 0 && (!stoa_span_to_count(version, UINT32_MAX, &number) || number < 1 ||
+                             number > STOA_FORMAT_VERSION)) {
         const char *cure = " The file is from a newer Stoa: upgrade to read it.";
         return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
-                                  "\"version\" is %.*s, but must be 1.%s", STOA_SHOWN(version),
+                                  "\"version\" is %.*s, but must be 1 or 2.%s", STOA_SHOWN(version),
                                   number > 1 ? cure : "");
     }
     if (status == STOA_OK && version.size == 0 && rules->needs_version) {
@@ -139,4 +142,29 @@ stoa_status stoa_read_name(stoa_document *document, stoa_span text) {
     }
     document->entities.items[document->current - 1].name = name;
     return stoa_names_add(document->schema, &document->names, name, document->current);
+}
+
+stoa_status stoa_read_base(stoa_document *document, const stoa_span *values) {
+    stoa_context *context = document->schema->context;
+    stoa_span patch = values[STOA_KEY_PATCH];
+    stoa_ref name;
+    STOA_TRY(stoa_document_intern_span(document, values[STOA_KEY_PREFAB], &name));
+    if (name == 0 && patch.size > 0) {
+        return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+                                  "it has a \"patch\", but no \"prefab\" to change. Name one, or "
+                                  "use \"components\".");
+    }
+    if (name == 0) {
+        return STOA_OK;
+    }
+    uint32_t prefab = stoa_names_find(&document->prefab_names, name);
+    if (prefab == 0) {
+        STOA_TRY(STOA_RESERVE(context, document->prefab_texts, 1));
+        document->prefab_texts.items[document->prefab_texts.count++] = values[STOA_KEY_PREFAB];
+        prefab = document->prefab_texts.count;
+        STOA_TRY(stoa_names_add(document->schema, &document->prefab_names, name, prefab));
+    }
+    STOA_TRY(STOA_EXTEND(context, document->bases, document->current));
+    document->bases.items[document->current - 1] = (stoa_document_base){prefab, patch};
+    return STOA_OK;
 }

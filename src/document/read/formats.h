@@ -32,4 +32,7 @@ stoa_status stoa_read_entity(stoa_document *document, stoa_span object,
 // Gives the current entity the name or the key in a span, unless that is empty.
 stoa_status stoa_read_name(stoa_document *document, stoa_span text);
 
+// Notes the "prefab" and the "patch" among the members of the current entity, which is the last.
+stoa_status stoa_read_base(stoa_document *document, const stoa_span *values);
+
 #endif

@@ -52,6 +52,14 @@ static void print_prefabs(stoa_printer *printer, stoa_span prefabs, stoa_span ve
     stoa_print_close(printer, '}');
 }
 
+static void print_uses(stoa_printer *printer, const char *key, const stoa_document *document) {
+    stoa_print_open(printer, key, '[');
+    for (uint32_t at = 0; at < document->prefab_texts.count; at++) {
+        print_span(printer, document->prefab_texts.items[at], "");
+    }
+    stoa_print_close(printer, ']');
+}
+
 // See stoa_parsed.
 static void print_outline(stoa_printer *printer, const stoa_document *scene) {
     stoa_print_open(printer, NULL, '{');
@@ -61,11 +69,7 @@ static void print_outline(stoa_printer *printer, const stoa_document *scene) {
     print_span(printer, scene->members[STOA_KEY_PROPERTIES], "null");
     stoa_print_name(printer, "prefabs");
     print_prefabs(printer, scene->members[STOA_KEY_PREFABS], scene->members[STOA_KEY_VERSIONS]);
-    stoa_print_open(printer, "uses", '[');
-    for (uint32_t at = 0; at < scene->prefab_texts.count; at++) {
-        print_span(printer, scene->prefab_texts.items[at], "");
-    }
-    stoa_print_close(printer, ']');
+    print_uses(printer, "uses", scene);
     stoa_print_open(printer, "names", '[');
     for (uint32_t at = 0; at < scene->entities.count; at++) {
         print_span(printer, scene->entities.items[at].scene.name_text, "\"\"");
@@ -99,6 +103,9 @@ static stoa_status parse(stoa_world *world, const stoa_source *text, stoa_docume
     }
     if (status == STOA_OK && format == STOA_FORMAT_SCENE) {
         print_outline(&outline, &document);
+        status = outline.status;
+    } else if (status == STOA_OK && document.prefab_texts.count > 0) {
+        print_uses(&outline, NULL, &document);
         status = outline.status;
     }
     stoa_document_close(&document);

@@ -1,11 +1,12 @@
-// The prefab format: components, and children that are prefabs.
+// The prefab format: components, and children that are prefabs. Any node may start from another
+// prefab.
 #include "document/read/formats.h"
 
 static const stoa_object_rules PREFAB = {
     .noun = "a prefab",
-    .listing = "\"components\" and \"children\"",
+    .listing = "\"components\", \"children\", \"prefab\" and \"patch\"",
     .keys = 1 << STOA_KEY_VERSION | 1 << STOA_KEY_VERSIONS | 1 << STOA_KEY_COMPONENTS |
-            1 << STOA_KEY_CHILDREN,
+            1 << STOA_KEY_CHILDREN | 1 << STOA_KEY_PREFAB | 1 << STOA_KEY_PATCH,
 };
 
 static stoa_status read_tree(stoa_document *prefab, stoa_span text, uint32_t parent,
@@ -19,6 +20,7 @@ static stoa_status read_tree(stoa_document *prefab, stoa_span text, uint32_t par
     }
     stoa_span members[STOA_KEY_COUNT];
     STOA_TRY(stoa_read_object(prefab, text, &PREFAB, members));
+    STOA_TRY(stoa_read_base(prefab, members));
     entity->components = members[STOA_KEY_COMPONENTS];
     entity->parent = parent;
     if (parent != 0) {

@@ -12,28 +12,17 @@ static const stoa_object_rules SCENE = {
 
 static const stoa_object_rules ENTITY = {
     .noun = "an entity of a scene",
-    .listing = "\"name\", \"parent\", \"prefab\" and \"components\"",
-    .keys =
-        1 << STOA_KEY_NAME | 1 << STOA_KEY_PARENT | 1 << STOA_KEY_PREFAB | 1 << STOA_KEY_COMPONENTS,
+    .listing = "\"name\", \"parent\", \"prefab\", \"components\" and \"patch\"",
+    .keys = 1 << STOA_KEY_NAME | 1 << STOA_KEY_PARENT | 1 << STOA_KEY_PREFAB |
+            1 << STOA_KEY_COMPONENTS | 1 << STOA_KEY_PATCH,
 };
 
 static stoa_status read_entity(stoa_document *scene, stoa_span text) {
     stoa_span members[STOA_KEY_COUNT];
     STOA_TRY(stoa_read_entity(scene, text, &ENTITY, members));
     STOA_TRY(stoa_read_name(scene, members[STOA_KEY_NAME]));
-    stoa_document_entity *entity = &scene->entities.items[scene->current - 1];
-    entity->scene.name_text = members[STOA_KEY_NAME];
-
-    stoa_ref prefab;
-    STOA_TRY(stoa_document_intern_span(scene, members[STOA_KEY_PREFAB], &prefab));
-    entity->scene.prefab = stoa_names_find(&scene->prefab_names, prefab);
-    if (prefab == 0 || entity->scene.prefab != 0) {
-        return STOA_OK;
-    }
-    STOA_TRY(STOA_RESERVE(scene->schema->context, scene->prefab_texts, 1));
-    scene->prefab_texts.items[scene->prefab_texts.count++] = members[STOA_KEY_PREFAB];
-    entity->scene.prefab = scene->prefab_texts.count;
-    return stoa_names_add(scene->schema, &scene->prefab_names, prefab, entity->scene.prefab);
+    scene->entities.items[scene->current - 1].scene.name_text = members[STOA_KEY_NAME];
+    return stoa_read_base(scene, members);
 }
 
 static stoa_status read_parent(stoa_document *scene, stoa_document_entity *entity) {

@@ -104,6 +104,14 @@ static stoa_entity renumber(const void *numbers, stoa_entity entity) {
     return number != 0 ? stoa_prefab_reference(new_number(numbers, number)) : entity;
 }
 
+stoa_status stoa_stage_root(stoa_world *world, stoa_bytes *stream, const stoa_template *target,
+                            uint32_t number, const stoa_template *prefab, stoa_command **command) {
+    numbering numbers = {prefab->entries.count, number, target->entries.count + 1};
+    return stoa_stage_row(world, stream, stoa_template_rows(prefab, 1),
+                          prefab->entries.items[0].row, (stoa_remapping){renumber, &numbers},
+                          command);
+}
+
 stoa_status stoa_template_copy_prefab(stoa_world *world, stoa_template *target, uint32_t number,
                                       const stoa_template *prefab,
                                       const stoa_part_list *overrides) {

@@ -1,84 +1,8 @@
-// Makes prefabs from parts and from the entities of other templates, and spawns them.
+// Spawns prefabs, with overrides.
 #include "document/spawn/template.h"
 
 #include "storage/rows.h"
 #include "world/submit.h"
-
-stoa_entity stoa_prefab_reference(uint32_t number) {
-    return number >= 1 && number <= STOA_MAX_ENTITIES ? stoa_template_handle(number) : STOA_NONE;
-}
-
-// Turns parts from outside into those that a template takes: with values, and ascending. A bare
-// part of a component in `held`, which may be NULL, is left out.
-static stoa_status arrange(stoa_world *world, const stoa_part *parts, uint32_t count,
-                           const stoa_table *held, stoa_part_list *arranged) {
-    arranged->count = 0;
-    STOA_TRY(stoa_parts_check(world, &parts, &count));
-    for (uint32_t at = 0; at < count; at++) {
-        stoa_part part = parts[at];
-        if (part.remove || (!part.value && held && stoa_holding_of(held, part.component))) {
-            continue;
-        }
-        if (!part.value) {
-            part.value = stoa_component_of(&world->schema, part.component)->layout->defaults;
-        }
-        STOA_TRY(stoa_part_list_put(&world->context, arranged, part.component, part.value));
-    }
-    return STOA_OK;
-}
-
-// The new number for an old one; 0 if it has none.
-static uint32_t new_number(const stoa_renumbering *renumbering, uint32_t number) {
-    uint32_t index = number - renumbering->first;
-    return index < renumbering->count ? renumbering->numbers[index] : 0;
-}
-
-static stoa_entity renumber(const void *renumbering, stoa_entity entity) {
-    uint32_t number = stoa_template_number(entity);
-    return number != 0 ? stoa_prefab_reference(new_number(renumbering, number)) : entity;
-}
-
-static bool is_well_formed(const stoa_prefab_node *node, uint32_t number) {
-    if (node->parent >= number || (node->parent == 0 && number > 1)) {
-        return false;
-    }
-    return !node->source ||
-           (node->source_number - 1 < node->source->entries.count && node->renumbering &&
-            new_number(node->renumbering, node->source_number) == number);
-}
-
-static stoa_status add_node(stoa_world *world, stoa_template *target, uint32_t number,
-                            const stoa_prefab_node *node) {
-    if (!is_well_formed(node, number)) {
-        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE,
-                         "Node %u of a prefab must come after its parent, and its renumbering must "
-                         "lead from its source to it.",
-                         number);
-    }
-    if (node->source) {
-        const stoa_table *rows = stoa_template_rows(node->source, node->source_number);
-        uint32_t row = node->source->entries.items[node->source_number - 1].row;
-        stoa_remapping remapping = {renumber, node->renumbering};
-        STOA_TRY(stoa_template_copy_row(world, target, number, rows, row, remapping, NULL));
-    } else {
-        STOA_TRY(arrange(world, node->parts, node->part_count, NULL, &target->parts));
-        STOA_TRY(stoa_template_fill(world, target, number, &target->parts));
-    }
-    return number > 1 ? stoa_template_attach(world, target, number, node->parent) : STOA_OK;
-}
-
-stoa_status stoa_prefab_compose(stoa_world *world, const stoa_prefab_node *nodes, uint32_t count,
-                                stoa_template **result) {
-    stoa_status status = stoa_template_create(world, count, result);
-    for (uint32_t at = 0; at < count && status == STOA_OK; at++) {
-        status = add_node(world, *result, at + 1, &nodes[at]);
-    }
-    if (status != STOA_OK) {
-        stoa_template_destroy(world, *result);
-        *result = NULL;
-    }
-    return status;
-}
 
 static stoa_entity note_reference(const void *found, stoa_entity entity) {
     **(bool *const *)found |= stoa_template_number(entity) != 0;
@@ -151,7 +75,8 @@ static stoa_status spawn_variant(stoa_world *world, const stoa_template *prefab,
                                  const stoa_part *overrides, uint32_t count, stoa_entity *root) {
     stoa_part_list parts = {0};
     stoa_template *variant = NULL;
-    stoa_status status = arrange(world, overrides, count, stoa_template_rows(prefab, 1), &parts);
+    stoa_status status =
+        stoa_parts_arrange(world, overrides, count, stoa_template_rows(prefab, 1), &parts);
     if (status == STOA_OK) {
         status = stoa_template_with_overrides(world, prefab, &parts, &variant);
     }
@@ -179,4 +104,29 @@ stoa_status stoa_spawn_prefab(stoa_world *world, stoa_template *prefab, const st
     }
     STOA_TRY(stoa_parts_check(world, &overrides, &count));
     return spawn_replacing(world, prefab, overrides, count, root);
+}
+
+stoa_status stoa_prefab_draft(stoa_world *world, const stoa_template *prefab,
+                              const stoa_part *overrides, uint32_t count, stoa_component component,
+                              void *value) {
+    STOA_TRY(stoa_part_check(world, &(stoa_part){.component = component}));
+    STOA_TRY(stoa_parts_check(world, &overrides, &count));
+    const stoa_component_info *info = stoa_component_of(&world->schema, component);
+    const stoa_table *rows = prefab->entries.count > 0 ? stoa_template_rows(prefab, 1) : NULL;
+    const stoa_holding *holding = rows ? stoa_holding_of(rows, component) : NULL;
+    for (const stoa_part *part = overrides; count > 0; part++, count--) {
+        if (part->component == component && !part->remove && (part->value || !holding)) {
+            memcpy(value, part->value ? part->value : info->layout->defaults, info->layout->size);
+            return STOA_OK;
+        }
+    }
+    if (!holding) {
+        stoa_record_failure(&world->context, STOA_ERROR_MISSING,
+                            "The prefab's root has no \"%s\" to change. Give a whole one.",
+                            info->name);
+        world->context.error.component = component;
+        return STOA_ERROR_MISSING;
+    }
+    stoa_rows_read(&world->store, rows, holding, prefab->entries.items[0].row, value);
+    return STOA_OK;
 }

@@ -44,6 +44,7 @@ void stoa_template_destroy(stoa_world *world, stoa_template *source) {
     STOA_FREE(&world->context, source->groups);
     STOA_FREE(&world->context, source->entries);
     STOA_FREE(&world->context, source->links);
+    STOA_FREE(&world->context, source->nests);
     STOA_FREE(&world->context, source->parts);
     stoa_commands_release(world, source->root.items, source->root.count);
     STOA_FREE(&world->context, source->root);

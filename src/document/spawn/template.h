@@ -13,6 +13,11 @@
 stoa_status stoa_part_list_put(stoa_context *context, stoa_part_list *list,
                                stoa_component component, const void *value);
 
+// Turns parts from outside into those that a template takes: with values, and ascending. A bare
+// part of a component in `held`, which may be NULL, is left out.
+stoa_status stoa_parts_arrange(stoa_world *world, const stoa_part *parts, uint32_t count,
+                               const stoa_table *held, stoa_part_list *arranged);
+
 // The entities that have the same components. The table's `entities` are their template handles.
 typedef struct stoa_template_group {
     stoa_table *rows;
@@ -30,6 +35,13 @@ typedef struct stoa_template_link {
     uint32_t parent;
 } stoa_template_link;
 
+// The rest of a prefab whose root an entity is.
+typedef struct stoa_template_nest {
+    uint32_t first; // number
+    uint32_t count; // of entities, and of their links
+    uint32_t first_link;
+} stoa_template_nest;
+
 // How stoa_spawn_prefab() treats a template, which it finds out on first use.
 typedef enum stoa_template_form {
     STOA_FORM_UNKNOWN,
@@ -42,8 +54,9 @@ struct stoa_template {
     STOA_ARRAY(stoa_template_group) groups;
     STOA_ARRAY(stoa_template_entry) entries; // by number, less one
     STOA_ARRAY(stoa_template_link) links;    // in attach order
-    stoa_index group_by_key;                 // the index plus one
-    uint32_t component_count;                // of the world, when the template was made
+    STOA_ARRAY(stoa_template_nest) nests; // of a prefab file: by number, less one, up to the last
+    stoa_index group_by_key;              // the index plus one
+    uint32_t component_count;             // of the world, when the template was made
 
     stoa_template_form form;
     stoa_bytes root; // once the form is known, a spawn of the first entity, which owns its refs
@@ -105,6 +118,10 @@ stoa_status stoa_parts_to_copy(stoa_world *world, stoa_entity entity, stoa_list 
 // Fills a number with a copy of the root of `prefab` and its overrides, and adds the rest of it.
 stoa_status stoa_template_copy_prefab(stoa_world *world, stoa_template *target, uint32_t number,
                                       const stoa_template *prefab, const stoa_part_list *overrides);
+
+// Appends a spawn of that root as such a copy would have it, if it came next. See stoa_stage_row().
+stoa_status stoa_stage_root(stoa_world *world, stoa_bytes *stream, const stoa_template *target,
+                            uint32_t number, const stoa_template *prefab, stoa_command **command);
 
 // Makes a template of one such copy.
 stoa_status stoa_template_with_overrides(stoa_world *world, const stoa_template *prefab,

@@ -25,6 +25,7 @@ typedef struct stoa_parsed {
     // Of a scene: its "name", "properties" and "prefabs" as written, or null; the prefab names that
     // it "uses"; and the "names" (empty for none) and "parents" of its entities. If it has
     // "$siblings", then also all its "children", in attach order.
+    // Of a prefab: an array of the names or URLs of the prefabs that it nests; empty for none.
     stoa_list outline;
 } stoa_parsed;
 
@@ -37,7 +38,7 @@ stoa_status stoa_parse_save(stoa_world *world, const stoa_source *text, stoa_par
 // Entities that are ready to spawn in one world, which frees any that outlive it.
 typedef struct stoa_template stoa_template;
 
-// A compact prefab, under the name that a scene knows it by.
+// A compact prefab, under the name that a scene or another prefab knows it by.
 typedef struct stoa_named_prefab {
     stoa_ref name; // a string
     stoa_source source;
@@ -45,7 +46,8 @@ typedef struct stoa_named_prefab {
 } stoa_named_prefab;
 
 typedef struct stoa_decode_options {
-    // Every prefab that the scene uses, those it lists itself included. The first of a name wins.
+    // Every prefab that the document uses, those that a scene lists itself and those nested in
+    // others included. The first of a name wins. One that contains itself is STOA_ERROR_DOCUMENT.
     const stoa_named_prefab *prefabs;
     uint32_t prefab_count;
     bool skip_unknown; // leave out unknown components and fields instead of failing
@@ -55,7 +57,8 @@ typedef struct stoa_decode_options {
 // These take the compact form. `options` may be NULL. A scene's entities come first in its
 // template, then the children of their prefabs. A prefab's are numbered from 1, each before its
 // children, and its entity fields hold those numbers. A child with a "version" is a file of its
-// own, in which they count from that child.
+// own, in which they count from that child. A node with a "prefab" counts once, and the children of
+// that prefab come last in the template, as in a scene.
 stoa_status stoa_decode_scene(stoa_world *world, const stoa_source *compact,
                               const stoa_decode_options *options, stoa_template **result);
 stoa_status stoa_decode_prefab(stoa_world *world, const stoa_source *compact,
@@ -73,8 +76,11 @@ typedef struct stoa_outdated {
     uint32_t size;
     stoa_component component;
     uint32_t version;
-    uint32_t entity; // its number in the document; 0 for a resource
+    uint32_t entity; // its number in the document; 0 for a resource; perhaps with STOA_IN_PATCH
 } stoa_outdated;
+
+// Marks a value of a "patch", which has only some of its fields.
+#define STOA_IN_PATCH 0x40000000U
 
 // Decoding or loading such a value is a STOA_ERROR_DOCUMENT that names the component. This lists
 // them, for any of the formats, so that the caller can rewrite each and pass `migrated`.

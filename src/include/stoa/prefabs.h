@@ -14,7 +14,9 @@ typedef struct stoa_renumbering {
     uint32_t count;
 } stoa_renumbering;
 
-// One entity of a prefab: a copy of an entity of `source`, or if that is NULL, of `parts`.
+// One entity of a prefab: a copy of an entity of `source`, or if that is NULL, of `parts`. An
+// entity that nests a prefab brings the children of that along, which are numbered after all the
+// nodes.
 typedef struct stoa_prefab_node {
     uint32_t parent; // the number of an earlier node, from 1; 0 for the first node
     const stoa_part *parts;
@@ -33,5 +35,12 @@ stoa_status stoa_prefab_compose(stoa_world *world, const stoa_prefab_node *nodes
 // Spawns a copy of the tree, all or none. `overrides` are added to its root, as by stoa_edit().
 stoa_status stoa_spawn_prefab(stoa_world *world, stoa_template *prefab, const stoa_part *overrides,
                               uint32_t count, stoa_entity *root);
+
+// Copies the value that the root would have under some overrides, so that a few of its fields can
+// be changed and the result given as one more. Its refs are borrowed, and its references to the
+// prefab's own entities mean something only there. STOA_ERROR_MISSING if the root would have none.
+stoa_status stoa_prefab_draft(stoa_world *world, const stoa_template *prefab,
+                              const stoa_part *overrides, uint32_t count, stoa_component component,
+                              void *value);
 
 #endif

@@ -1,5 +1,7 @@
 // The public exports for scenes, prefabs and saves.
-export { loadPrefab, parsePrefab, prefab, type Prefab } from './prefab.js';
+export { loadPrefab } from './nesting.js';
+export { type Overrides, partial, type PartialPart } from './partial.js';
+export { parsePrefab, prefab, type Prefab } from './prefab.js';
 export type { DocumentUrl, LoadOptions, LoadProgress } from './read/download.js';
 export type { DocumentData } from './read/source.js';
 export type { SceneEntity } from './scene-editor.js';

@@ -5,6 +5,7 @@ import * as abi from '../../generated/exports.js';
 import { type Definition, definitionOf, Part } from '../../schema/component.js';
 import type { Data, TypeNode } from '../../schema/node.js';
 import { flatten, writePart } from '../../state/parts.js';
+import { overlay, PartialPart } from './partial.js';
 import { sharedCore } from './shared-core.js';
 
 /** A part, or the name of a component that is to have its defaults. */
@@ -63,8 +64,25 @@ export function mergeParts(bundle: readonly unknown[]): HeldPart[] {
   });
 }
 
+/** The same for overrides. The partials are those that no later part replaces. */
+export function mergeOverrides(bundle: readonly unknown[]): [HeldPart[], PartialPart[]] {
+  const parts: unknown[] = [];
+  const partials = new Map<string, PartialPart>();
+  for (const part of flatten(bundle)) {
+    if (!(part instanceof PartialPart)) {
+      if (part instanceof Part) partials.delete(nameOf(part));
+      parts.push(part);
+      continue;
+    }
+    const { definition, data } = part;
+    const { name, node } = definition;
+    partials.set(name, new PartialPart(definition, overlay(node, partials.get(name)?.data, data)));
+  }
+  return [mergeParts(parts), [...partials.values()]];
+}
+
 /** The components that some parts describe. A name describes none. */
-export function definitionsOf(parts: readonly HeldPart[]): Definition[] {
+export function definitionsOf(parts: readonly (HeldPart | PartialPart)[]): Definition[] {
   return parts.flatMap((part) => (typeof part === 'string' ? [] : [part.definition]));
 }
 

@@ -11,9 +11,15 @@ export interface Scope {
   size: number;
 }
 
+/** The compact form of a prefab, and the prefabs that it nests. */
+export interface PrefabFile extends Source {
+  /** Their names or URLs. */
+  readonly uses: readonly string[];
+}
+
 /** A node as its file has it. */
 export interface Written {
-  readonly file: Source;
+  readonly file: PrefabFile;
   /** All but "children". */
   readonly members: Members;
   /** Its own, or else its parent's. */
@@ -141,7 +147,7 @@ export function renumber({ renumbering }: Place, number: number): number {
 }
 
 /** The tree of a compact prefab. The parser has bounded its depth, so this may recurse. */
-export function treeOfFile(file: Source): PrefabNode {
+export function treeOfFile(file: PrefabFile): PrefabNode {
   let count = 0;
   const read = (object: unknown, outer?: Written): PrefabNode => {
     const { children = [], ...members } = membersOf(object);

@@ -3,20 +3,20 @@ import { wrongArgument } from '../../core/errors.js';
 import { checkCount, checkExact } from '../../core/extra-arguments.js';
 import type { Parts } from '../../schema/names.js';
 import { mergeParts } from './parts.js';
-import { PrefabNode, treeOfFile } from './prefab-tree.js';
-import { type DocumentUrl, type LoadOptions, runLoad } from './read/download.js';
-import { type DocumentData, parse, type Source, sourceOf } from './read/source.js';
+import { type PrefabFile, PrefabNode, treeOfFile } from './prefab-tree.js';
+import { type DocumentData, parse, type Source, sourceOf, valueOf } from './read/source.js';
 import { encodePrefab } from './write/prefab.js';
 
 const byNode = new WeakMap<PrefabNode, Prefab>();
 
 /** Components, and children that are prefabs. Spawn copies of it with `world.spawnPrefab`. */
 export class Prefab {
-  readonly #file: Source | undefined;
+  readonly #file: PrefabFile | undefined;
   #root: PrefabNode | undefined;
+  #sources: { growth: number; files: PrefabFile[] } | undefined;
 
   /** @internal */
-  constructor(from: PrefabNode | Source) {
+  constructor(from: PrefabNode | PrefabFile) {
     if (from instanceof PrefabNode) this.#adopt(from);
     else this.#file = from;
   }
@@ -28,7 +28,7 @@ export class Prefab {
 
   /** @internal That of a file is made on first use, since spawning it as it is needs none. */
   get root(): PrefabNode {
-    return this.#root ?? this.#adopt(treeOfFile(this.#file as Source));
+    return this.#root ?? this.#adopt(treeOfFile(this.#file as PrefabFile));
   }
 
   /** @internal How many entities `child` has added to it, at any depth. */
@@ -37,8 +37,20 @@ export class Prefab {
   }
 
   /** @internal The file that says all there is to say of it, if there is one. */
-  get file(): Source | undefined {
+  get file(): PrefabFile | undefined {
     return this.growth === 0 ? this.#file : undefined;
+  }
+
+  /** @internal Those that any of its entities were read from. */
+  get files(): PrefabFile[] {
+    const { file } = this;
+    if (file !== undefined) return [file];
+    const { growth } = this;
+    if (this.#sources?.growth !== growth) {
+      const files = new Set(this.root.places().flatMap(({ node }) => node.written?.file ?? []));
+      this.#sources = { growth, files: [...files] };
+    }
+    return this.#sources.files;
   }
 
   /** @internal Tells it from plain data. */
@@ -88,16 +100,13 @@ export function prefab(...parts: Parts[]): Prefab {
 
 /** Reads the text of a prefab. */
 export function readPrefab(text: Source): Prefab {
-  return new Prefab(parse('prefab', text).compact);
+  const { compact, outline } = parse('prefab', text);
+  const uses = outline.bytes.length > 0 ? (valueOf(outline) as string[]) : [];
+  return new Prefab({ ...compact, uses });
 }
 
 /** Reads a prefab. Its components are checked when a world uses it. */
 export function parsePrefab(data: DocumentData): Prefab {
   checkCount(arguments, 1, 'parsePrefab(data)');
   return readPrefab(sourceOf(data, 'The prefab'));
-}
-
-/** Fetches and reads a prefab. */
-export function loadPrefab(url: DocumentUrl, options: LoadOptions = {}): Promise<Prefab> {
-  return runLoad('loadPrefab', options, async (download) => readPrefab(await download(url)));
 }

@@ -4,10 +4,10 @@ import type { Definition } from '../../schema/component.js';
 import type { ReadonlyJson } from '../../schema/inference.js';
 import { NONE } from '../../state/state.js';
 import { type Members, membersOf } from './json.js';
-import { isNumbered, mergeParts } from './parts.js';
+import { type EntityMap, isNumbered, mergeOverrides, mergeParts } from './parts.js';
 import { type Source, valueOf } from './read/source.js';
 import { Hierarchy, type Links } from './scene-hierarchy.js';
-import { savedDefinitions, writeComponents } from './write/components.js';
+import { savedDefinitions, writeComponents, writePatch } from './write/components.js';
 import { Versions } from './write/versions.js';
 
 /** An entity of a scene, as its file has it. */
@@ -16,10 +16,12 @@ export interface SceneEntity {
   readonly name?: string;
   /** Another entity's number, from 1, or its name. */
   readonly parent?: number | string;
-  /** The name of the prefab that `components` override. */
+  /** The name of the prefab that `components` and `patch` override. */
   readonly prefab?: string;
   /** Values as JSON, by component name. */
   readonly components?: { readonly [name: string]: ReadonlyJson };
+  /** The fields to change of the prefab's components, by component name. */
+  readonly patch?: { readonly [name: string]: ReadonlyJson };
 }
 
 function deepFreeze<Value>(value: Value): Value {
@@ -31,10 +33,14 @@ function deepFreeze<Value>(value: Value): Value {
 /** The components that take the scene's "versions", of an entity or an inline prefab. */
 function componentNames(entity: unknown): string[] {
   if (typeof entity === 'string') return [];
-  const { versions, components = {}, children = [] } = membersOf(entity);
+  const { versions, components, patch, children = [] } = membersOf(entity);
   if (versions !== undefined) return [];
-  return Object.keys(components as Members).concat((children as Members[]).flatMap(componentNames));
+  return Object.keys({ ...(components as Members), ...(patch as Members) }).concat(
+    (children as Members[]).flatMap(componentNames),
+  );
 }
+
+const keepInner: EntityMap = (to) => (typeof to === 'string' || isNumbered(to) ? to : NONE);
 
 /** Each edit is checked at once, so that the scene is always valid. */
 export class SceneEditor {
@@ -80,16 +86,16 @@ export class SceneEditor {
       const message = `The scene has an entity named ${describe(name)} already. Rename one.`;
       throw new EcsError('ECS_DOCUMENT', message);
     }
-    const parts = mergeParts(bundle);
-    const definitions = savedDefinitions(parts);
-    const components = writeComponents(parts, (to) =>
-      typeof to === 'string' || isNumbered(to) ? to : NONE,
-    );
+    const [parts, partials = []] = prefab === null ? [mergeParts(bundle)] : mergeOverrides(bundle);
+    const definitions = savedDefinitions([...parts, ...partials]);
+    const components = writeComponents(parts, keepInner);
+    const patch = writePatch(partials, keepInner);
     this.versions.add(definitions);
+    if (patch !== null) this.members.version = 2;
     for (const definition of definitions) this.definitions.add(definition);
     this.names.add(name);
     this.shown = undefined;
-    return this.entities.push(membersOf({ name: name || null, prefab, components }));
+    return this.entities.push(membersOf({ name: name || null, prefab, components, patch }));
   }
 
   /** See `Scene.setParent`. */

@@ -8,9 +8,10 @@ import type { Entity, Json, ReadonlyJson } from '../../schema/inference.js';
 import type { Parts } from '../../schema/names.js';
 import { TypeNode } from '../../schema/node.js';
 import { denormalize, Mode, normalize, setField } from '../../schema/normalize.js';
+import { PrefabFetcher } from './nesting.js';
+import type { Overrides } from './partial.js';
 import { type Prefab, readPrefab } from './prefab.js';
 import { type DocumentUrl, type LoadOptions, runLoad } from './read/download.js';
-import { relativeTo } from './read/location.js';
 import { type DocumentData, parse, type Source, sourceOf, valueOf } from './read/source.js';
 import { SceneEditor, type SceneEntity } from './scene-editor.js';
 import type { Links } from './scene-hierarchy.js';
@@ -123,8 +124,8 @@ export class Scene {
     return this.#edit((editor) => editor.add(name, null, parts));
   }
 
-  /** Appends a copy of a prefab and returns its number. An override replaces a whole component. */
-  addPrefab(name: string, prefabName: string, ...overrides: Parts[]): number {
+  /** Appends a copy of a prefab and returns its number. A part replaces a whole component of it. */
+  addPrefab(name: string, prefabName: string, ...overrides: Overrides[]): number {
     if (typeof prefabName !== 'string' || prefabName === '') {
       throw wrongArgument("The prefab's name", 'the name that instantiate finds it by', prefabName);
     }
@@ -182,22 +183,20 @@ export function parseScene(data: DocumentData): Scene {
   return new Scene(sourceOf(data, 'The scene'));
 }
 
-/** Fetches and reads a scene, and then the prefabs that it lists by URL, all at once. */
+/** Fetches and reads a scene, and then the prefabs that it lists or nests by URL. */
 export function loadScene(url: DocumentUrl, options: LoadOptions = {}): Promise<Scene> {
   return runLoad('loadScene', options, async (download) => {
     const file = await download(url);
     const scene = new Scene(file);
-    const fetched = new Map<string, Promise<Prefab>>();
-    // A prefab file refers to no other file, so this is the last level and there can be no cycle.
+    const fetcher = new PrefabFetcher(download);
     await Promise.all(
       Object.entries(scene.parsed.outline.prefabs ?? {}).map(async ([name, reference]) => {
-        if (typeof reference !== 'string') return;
-        const target = relativeTo(file.url, reference, file.label);
-        const prefab = fetched.get(target.href) ?? download(target).then(readPrefab);
-        fetched.set(target.href, prefab);
-        scene.prefabs.set(name, await prefab);
+        if (typeof reference === 'string')
+          scene.prefabs.set(name, await fetcher.fetch(file, reference));
+        else await fetcher.complete(scene.prefabs.get(name) as Prefab, file);
       }),
     );
+    fetcher.check();
     return scene;
   });
 }

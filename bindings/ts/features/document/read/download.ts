@@ -19,7 +19,8 @@ export interface LoadOptions {
   onProgress?: (progress: LoadProgress) => void;
 }
 
-interface Download extends Source {
+/** A file that has arrived. */
+export interface Download extends Source {
   /** Where the bytes came from after any redirect; empty for a response made in code. */
   readonly url: string;
 }

@@ -12,6 +12,13 @@ const host = globalThis as Host;
 /** A scheme has two letters or more, which tells it from a Windows drive. */
 const HAS_SCHEME = /^([a-z][a-z\d+.-]+:\/\/|(data|blob|file):)/i;
 
+const IS_PATH = /^\.{0,2}\/|\.jsonc?($|[?#])/i;
+
+/** Whether the "prefab" of a prefab's node is to be fetched, and is not a name. */
+export function isUrl(reference: string): boolean {
+  return HAS_SCHEME.test(reference) || IS_PATH.test(reference);
+}
+
 /** Whether there is a file system to read paths from. */
 export function hasFiles(): boolean {
   return host.process?.versions?.node !== undefined;

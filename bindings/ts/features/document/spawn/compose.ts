@@ -6,7 +6,7 @@ import type { WorldState } from '../../../state/state.js';
 import { type EntityMap, isNumbered, mapEntities } from '../parts.js';
 import { type Place, renumber, type Renumbering } from '../prefab-tree.js';
 import type { Source } from '../read/source.js';
-import { decode } from './decode.js';
+import { decode, type NamedPrefab } from './decode.js';
 
 function stageRenumbering({ core }: WorldState, { first, numbers }: Renumbering): number {
   const items = core.scratch.allocate(numbers.length * Uint32Array.BYTES_PER_ELEMENT);
@@ -57,15 +57,15 @@ function stageNodes(
 export function compose(
   state: WorldState,
   places: readonly Place[],
+  files: ReadonlyMap<Source, readonly NamedPrefab[]>,
   skipUnknown: boolean,
 ): boolean {
   const { core } = state;
   const templates = new Map<Source, number>();
   try {
-    for (const { node } of places) {
-      if (node.written === undefined || templates.has(node.written.file)) continue;
-      decode(state, 'prefab', node.written.file, skipUnknown);
-      templates.set(node.written.file, core.word(core.result));
+    for (const [file, nested] of files) {
+      decode(state, 'prefab', file, skipUnknown, nested);
+      templates.set(file, core.word(core.result));
     }
     state.begin();
     const nodes = core.scratch.zeroed(places.length * abi.PREFAB_NODE_SIZE);

@@ -5,8 +5,14 @@ import type { WorldState } from '../../../state/state.js';
 import { type Format, type Source, stageSource } from '../read/source.js';
 import { migrate } from './migrate.js';
 
-/** A name that a scene uses, with the prefab's file, or its template if no file describes it. */
-export type NamedPrefab = readonly [name: string, prefab: Source | { readonly address: number }];
+/** A template, and the file that has its root, if one does. */
+interface Ready {
+  readonly address: number;
+  readonly file?: Source | undefined;
+}
+
+/** A name that a document uses, with the prefab's file, or its template if that takes more. */
+export type NamedPrefab = readonly [name: string, prefab: Source | Ready];
 
 const CALLS = { scene: 'decode_scene', prefab: 'decode_prefab', save: 'load' } as const;
 
@@ -49,7 +55,10 @@ export function decode(
     // Only another version or a shared alias makes this error name a component.
     if (!(error instanceof EcsError && error.code === 'ECS_DOCUMENT' && error.component))
       throw error;
-    const current = migrate(state, format, source);
+    const current = migrate(state, format, source, (name) => {
+      const prefab = prefabs.find(([known]) => known === name)?.[1];
+      return prefab && 'address' in prefab ? prefab.file : prefab;
+    });
     const currentPrefabs = prefabs.map(([name, prefab]): NamedPrefab => {
       return [name, 'address' in prefab ? prefab : migrate(state, 'prefab', prefab)];
     });

@@ -12,12 +12,14 @@ import * as abi from '../../../generated/exports.js';
 import type { Entity, EntityRef } from '../../../schema/inference.js';
 import { despawn } from '../../../operations/entities.js';
 import { NONE, type WorldState } from '../../../state/state.js';
-import { flatten, stageParts } from '../../../state/parts.js';
+import { flatten, stagePart, writePart } from '../../../state/parts.js';
+import type { Finder } from '../nesting.js';
+import { PartialPart } from '../partial.js';
 import { checkPrefab, Prefab } from '../prefab.js';
 import { Scene } from '../scene.js';
 import type { Templates } from './templates.js';
 
-/** Prefabs, under the names that scenes use. */
+/** Prefabs, under the names that scenes and other prefabs use. */
 export type PrefabLibrary = Record<string, Prefab>;
 
 /** The options of `world.instantiate`. */
@@ -97,18 +99,17 @@ export function instantiate(
   checkBoolean('skipUnknown', skipUnknown);
   const offset = offsetOf(options);
   const { parsed } = scene;
-  const used = parsed.outline.uses.map(
-    (name) =>
-      lookUp(given, 'prefabs', name) ??
-      scene.prefabs.get(name) ??
-      lookUp(library, 'world.prefabs', name),
-  );
+  const find: Finder = (name, fetched) =>
+    lookUp(given, 'prefabs', name) ??
+    fetched ??
+    scene.prefabs.get(name) ??
+    lookUp(library, 'world.prefabs', name);
 
   const { core } = state;
   core.checkOpen();
   for (const { descriptor } of scene.definitions) state.beginWith(descriptor);
   const spawned = templates.use(() => {
-    const template = templates.ofScene(parsed, used, skipUnknown);
+    const template = templates.ofScene(parsed, find, skipUnknown);
     state.begin();
     const placement = core.scratch.allocate(abi.PLACEMENT_SIZE);
     core.setDouble(placement + abi.PLACEMENT_PARENT, state.existing(parent));
@@ -129,19 +130,46 @@ export function instantiate(
   };
 }
 
+/** Stages flattened overrides as `stoa_part`s. A partial becomes the whole value that it makes. */
+function stageOverrides(
+  state: WorldState,
+  template: number,
+  overrides: readonly unknown[],
+): number {
+  const { core } = state;
+  const first = core.scratch.allocate(overrides.length * abi.PART_SIZE);
+  for (let at = 0; at < overrides.length; at++) {
+    const part = overrides[at];
+    const address = first + at * abi.PART_SIZE;
+    if (!(part instanceof PartialPart)) {
+      stagePart(state, address, part, overrides);
+      continue;
+    }
+    const { id, codec, definition } = state.registry.bind(part.definition);
+    codec.checkSmall(definition.name);
+    const value = core.scratch.zeroed(codec.size);
+    core.checked.prefab_draft(template, first, at, id, value);
+    codec.write(value, part.data);
+    writePart(core, address, id, value, false);
+  }
+  return first;
+}
+
 /** See `World.spawnPrefab`. */
 export function spawnPrefab(
   state: WorldState,
   templates: Templates,
+  library: PrefabLibrary,
   prefab: unknown,
   bundle: readonly unknown[],
 ): Entity {
   const { core } = state;
   const entity = templates.use(() => {
-    const { address } = templates.ofPrefab(checkPrefab('The prefab', prefab), false);
+    const find: Finder = (name, fetched) => fetched ?? lookUp(library, 'world.prefabs', name);
+    const address = templates.ofPrefab(checkPrefab('The prefab', prefab), find);
     const overrides = flatten(bundle);
     state.begin();
-    const parts = stageParts(state, overrides);
+    const parts = stageOverrides(state, address, overrides);
     while (core.retries(core.exports.spawn_prefab(address, parts, overrides.length, core.result)));
     return core.double(core.result);
   });

@@ -2,8 +2,10 @@
 import { EcsError } from '../../../core/errors.js';
 import * as abi from '../../../generated/exports.js';
 import type { WorldState } from '../../../state/state.js';
+import { type Finder, type Nested, resolveNesting } from '../nesting.js';
 import { definitionsOf } from '../parts.js';
 import type { Prefab } from '../prefab.js';
+import type { Source } from '../read/source.js';
 import type { ParsedScene } from '../scene.js';
 import { compose } from './compose.js';
 import { decode, type NamedPrefab } from './decode.js';
@@ -18,8 +20,22 @@ interface Template {
   readonly skipUnknown: boolean;
   /** Of a prefab: its `growth`; NaN if it holds the entity of a key, which may soon be another. */
   growth?: number;
-  /** Of a scene: the prefabs that it uses. */
-  prefabs?: readonly NamedPrefab[];
+  /** Of a prefab: its `file`. */
+  readonly file?: Source | undefined;
+  /** The prefabs that it uses. */
+  readonly prefabs: readonly NamedPrefab[];
+}
+
+/** What the core is given for each prefab. */
+type Ready = Map<Prefab, Source | Template>;
+
+function named(used: readonly [string, Prefab][], ready: Ready): NamedPrefab[] {
+  return used.map(([name, prefab]) => [name, ready.get(prefab) as Source | Template]);
+}
+
+/** A template is only made when no prefab is missing, so its list is the whole one. */
+function isMadeOf(template: Template, prefabs: readonly NamedPrefab[]): boolean {
+  return template.prefabs.every(([, prefab], at) => prefab === prefabs[at]?.[1]);
 }
 
 /** The share of `maxBytes` that templates may take between calls, and the most in any world. */
@@ -65,43 +81,76 @@ export class Templates {
     }
   }
 
-  /** The template of a prefab, which lasts until it is asked for again. */
-  ofPrefab(prefab: Prefab, skipUnknown: boolean): Template {
-    const known = this.find(prefab, skipUnknown);
-    const { growth } = prefab;
-    if (known?.growth === growth) return known;
-    this.drop(this.byOwner.get(prefab));
-    this.register(prefab);
-    const before = this.usedBytes;
-    const { file } = prefab;
-    let usesKeys = false;
-    if (file !== undefined) decode(this.state, 'prefab', file, skipUnknown);
-    else usesKeys = compose(this.state, prefab.root.places(), skipUnknown);
-    return this.keep(prefab, before, { skipUnknown, growth: usesKeys ? NaN : growth });
+  /** Lets every template go, unless some are in use. */
+  clear(): void {
+    if (this.users === 0) this.shrinkTo(0);
   }
 
-  /** The address of a scene's template. `used` has a prefab, if any, for each name that it uses. */
-  ofScene(scene: ParsedScene, used: readonly (Prefab | undefined)[], skipUnknown: boolean): number {
-    const distinct = [...new Set(used)].filter((prefab) => prefab !== undefined);
-    // All first, as one prefab may name a component that another brings.
-    for (const prefab of distinct) {
-      if (this.find(prefab, skipUnknown)?.growth !== prefab.growth) this.register(prefab);
-    }
-    const ready = new Map(
-      distinct.map((each) => [each, each.file ?? this.ofPrefab(each, skipUnknown)]),
-    );
-    const prefabs = used.flatMap((prefab, at): NamedPrefab[] => {
-      const found = prefab && ready.get(prefab);
-      return found ? [[scene.outline.uses[at], found]] : [];
+  /** The address of a prefab's template, which lasts until it is asked for again. */
+  ofPrefab(prefab: Prefab, find: Finder): number {
+    const known = this.find(prefab, false);
+    if (known?.growth === prefab.growth && known.prefabs.length === 0) return known.address;
+    return (this.prepare([prefab], find, false, prefab).get(prefab) as Template).address;
+  }
+
+  /** The address of a scene's template. */
+  ofScene(scene: ParsedScene, find: Finder, skipUnknown: boolean): number {
+    const used = scene.outline.uses.flatMap((name): [string, Prefab][] => {
+      const prefab = find(name);
+      return prefab ? [[name, prefab]] : [];
     });
-    // A template is only made when no prefab is missing, so its list is the whole one.
+    const ready = this.prepare(
+      used.map(([, prefab]) => prefab),
+      find,
+      skipUnknown,
+    );
+    const prefabs = named(used, ready);
     const known = this.find(scene, skipUnknown);
-    if (known?.prefabs?.every(([, prefab], at) => prefab === prefabs[at]?.[1]))
-      return known.address;
+    if (known !== undefined && isMadeOf(known, prefabs)) return known.address;
     this.drop(this.byOwner.get(scene));
     const before = this.usedBytes;
     decode(this.state, 'scene', scene.compact, skipUnknown, prefabs);
     return this.keep(scene, before, { skipUnknown, prefabs }).address;
+  }
+
+  /** Readies some prefabs and all that they nest. A file that nests none stays one, unless `spawned`. */
+  private prepare(
+    roots: readonly Prefab[],
+    find: Finder,
+    skipUnknown: boolean,
+    spawned?: Prefab,
+  ): Ready {
+    const resolved = resolveNesting(roots, find);
+    // All first, as one prefab may name a component that another brings.
+    for (const prefab of resolved.keys()) {
+      if (this.find(prefab, skipUnknown)?.growth !== prefab.growth) this.register(prefab);
+    }
+    const ready: Ready = new Map();
+    for (const [prefab, nested] of resolved) {
+      const { file } = prefab;
+      const staysFile = file?.uses.length === 0 && prefab !== spawned;
+      ready.set(prefab, staysFile ? file : this.make(prefab, nested, ready, skipUnknown));
+    }
+    return ready;
+  }
+
+  private make(prefab: Prefab, nested: Nested, ready: Ready, skipUnknown: boolean): Template {
+    const files = new Map([...nested].map(([file, used]) => [file, named(used, ready)]));
+    const prefabs = [...files.values()].flat();
+    const { file, growth } = prefab;
+    const known = this.find(prefab, skipUnknown);
+    if (known?.growth === growth && isMadeOf(known, prefabs)) return known;
+    this.drop(this.byOwner.get(prefab));
+    const before = this.usedBytes;
+    let usesKeys = false;
+    if (file !== undefined) decode(this.state, 'prefab', file, skipUnknown, prefabs);
+    else usesKeys = compose(this.state, prefab.root.places(), files, skipUnknown);
+    return this.keep(prefab, before, {
+      skipUnknown,
+      growth: usesKeys ? NaN : growth,
+      prefabs,
+      file,
+    });
   }
 
   /** Registers the descriptors among a prefab's parts, which the names in files may then mean. */

@@ -4,11 +4,12 @@ import { describe, EcsError } from '../../../core/errors.js';
 import * as abi from '../../../generated/exports.js';
 import { Codec, type CodecHost } from '../../../schema/codec.js';
 import { FrozenCopies } from '../../../schema/frozen.js';
-import type { Definition, Part } from '../../../schema/component.js';
+import { type Definition, Part } from '../../../schema/component.js';
 import type { Json } from '../../../schema/inference.js';
-import { TypeNode } from '../../../schema/node.js';
+import { type Data, TypeNode } from '../../../schema/node.js';
 import { HostObjects } from '../../../schema/objects.js';
 import { byKey, type Members } from '../json.js';
+import { overlay, type PartialPart } from '../partial.js';
 import { contains, definitionsOf, type EntityMap, mapEntities, type HeldPart } from '../parts.js';
 import { listedBytes, valueOf } from '../read/source.js';
 import { sharedCore } from '../shared-core.js';
@@ -60,7 +61,7 @@ function writeValue(part: Part, map: EntityMap): Json {
 }
 
 /** The components that a file holds of some parts: all but the transient. Host objects throw. */
-export function savedDefinitions(parts: readonly HeldPart[]): Definition[] {
+export function savedDefinitions(parts: readonly (HeldPart | PartialPart)[]): Definition[] {
   const saved = [...new Set(definitionsOf(parts))].filter(({ options }) => !options.transient);
   const unsaveable = saved.filter(({ node }) => contains(node, abi.KIND_OBJECT));
   if (unsaveable.length === 0) return saved;
@@ -81,4 +82,27 @@ export function writeComponents(parts: readonly HeldPart[], map: EntityMap): Mem
     return options.transient ? [] : [[name, writeValue(part, map)]];
   });
   return Object.fromEntries(entries);
+}
+
+/** The fields of a whole value that some data gives. */
+function pick(node: TypeNode, written: Json, given: Data): Json {
+  if (node.kind !== abi.KIND_RECORD) return written;
+  const entries = node.names.flatMap((name, at): [string, Json][] => {
+    const field = (given as Data[])[at];
+    return field === undefined
+      ? []
+      : [[name, pick(node.children[at], (written as Members)[name], field)]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The "patch" for partials that `savedDefinitions` has accepted; null if it would be empty. */
+export function writePatch(partials: readonly PartialPart[], map: EntityMap): Members | null {
+  const saved = partials.filter(({ definition }) => !definition.options.transient);
+  const entries = saved.map(({ definition, data }): [string, Json] => {
+    const { name, node } = definition;
+    const whole = new Part(definition, overlay(node, node.initial, data));
+    return [name, pick(node, writeValue(whole, map), data)];
+  });
+  return saved.length > 0 ? Object.fromEntries(entries) : null;
 }

@@ -48,7 +48,9 @@ const lineEach = mapOf(inline);
 const prefab: Layout = recordOf({
   version: inline,
   versions: lineEach,
+  prefab: inline,
   components: lineEach,
+  patch: lineEach,
   children: listOf((child, indent) => prefab(child, indent)),
 });
 
@@ -59,7 +61,13 @@ const scene = recordOf({
   properties: lineEach,
   prefabs: mapOf((value, indent) => (typeof value === 'string' ? inline : prefab)(value, indent)),
   entities: listOf(
-    recordOf({ name: inline, parent: inline, prefab: inline, components: lineEach }),
+    recordOf({
+      name: inline,
+      parent: inline,
+      prefab: inline,
+      components: lineEach,
+      patch: lineEach,
+    }),
   ),
   $siblings: inline,
 });

@@ -35,7 +35,10 @@ function numbersIn(value: Json): number[] {
 /** Only a world knows which numbers of a file are references, so none may change its meaning. */
 function copyMembers(place: Place, written: Written, scope: Scope): Members {
   const members: Members = { components: {}, ...written.members };
-  for (const [name, value] of Object.entries(members.components as Members)) {
+  const values = [members.components, members.patch ?? {}].flatMap((object) =>
+    Object.entries(object as Members),
+  );
+  for (const [name, value] of values) {
     for (const number of WITHOUT_REFERENCES.includes(name) ? [] : numbersIn(value)) {
       const target = resolve(written.scope, number);
       if (target === 0 || renumber(place, target) === resolve(scope, number)) continue;
@@ -46,7 +49,7 @@ function copyMembers(place: Place, written: Written, scope: Scope): Members {
     }
   }
   // A "version" on a child makes its numbers count from that child, as they did in its own file.
-  if (place.node.number === 1 && place.parent !== 0) members.version = 1;
+  if (place.node.number === 1 && place.parent !== 0) members.version ??= 1;
   return members;
 }
 
@@ -84,6 +87,7 @@ export function encodePrefab(root: PrefabNode): string {
     members.versions = isInherited ? null : versions;
     members.children = size > 1 ? children : null;
     parent.children.push(members);
+    if (members.prefab !== undefined || members.version === 2) parents[0].children[0].version = 2;
     parents.push({ children, depth: parent.depth + 1, scope, versions });
   });
   return layOut('prefab', parents[0].children[0]);

@@ -56,7 +56,7 @@ static lanes compose_3d(const stoa_holding *holding, uint32_t row) {
 
 // Our own rather than the C library's, which is large and differs between platforms. Taylor series
 // of a quarter of the angle, doubled twice: within 1e-10 for any angle that a game will see.
-static void sine_and_cosine(float angle, float *sine, float *cosine) {
+void stoa_sine_and_cosine(float angle, float *sine, float *cosine) {
     const double turn = 6.283185307179586;
     double x = (angle - turn * nearbyint(angle / turn)) / 4;
     double s = 1;
@@ -77,7 +77,7 @@ static lanes compose_2d(const stoa_holding *holding, uint32_t row) {
     float sines[LANES];
     float cosines[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        sine_and_cosine(angles[lane], &sines[lane], &cosines[lane]);
+        stoa_sine_and_cosine(angles[lane], &sines[lane], &cosines[lane]);
     }
     vector scale_x = field(holding, 3, row);
     vector scale_y = field(holding, 4, row);

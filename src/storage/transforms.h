@@ -4,6 +4,9 @@
 
 #include "storage/store.h"
 
+// Gives the same bits on every platform.
+void stoa_sine_and_cosine(float angle, float *sine, float *cosine);
+
 // The matrix of one entity relative to its parent. `table` may be NULL.
 stoa_matrix stoa_transforms_local(const stoa_store *store, const stoa_table *table, uint32_t row);
 

@@ -1,9 +1,11 @@
 // The public calls for parents and children. Links move no rows, so they change at once even
 // during a walk.
+#include "stoa/transforms.h"
 #include "storage/hierarchy.h"
-#include "world/world.h"
+#include "world/keep_world.h"
 
-stoa_status stoa_set_parent(stoa_world *world, stoa_entity child, stoa_entity parent) {
+static stoa_status set_parent(stoa_world *world, stoa_entity child, stoa_entity parent,
+                              bool keeps_world) {
     stoa_store *store = &world->store;
     stoa_record *record;
     STOA_TRY(stoa_world_find(world, child, &record));
@@ -24,12 +26,22 @@ stoa_status stoa_set_parent(stoa_world *world, stoa_entity child, stoa_entity pa
         }
         STOA_TRY(stoa_hierarchy_reserve(store, 0));
     }
+    STOA_TRY(keeps_world ? stoa_keep_world(world, child, parent_slot) : STOA_OK);
     stoa_hierarchy_detach(store, child_slot);
     if (parent_slot != 0) {
         stoa_hierarchy_attach(store, child_slot, parent_slot);
     }
     stoa_world_audit(world);
     return STOA_OK;
+}
+
+stoa_status stoa_set_parent(stoa_world *world, stoa_entity child, stoa_entity parent) {
+    return set_parent(world, child, parent, false);
+}
+
+stoa_status stoa_set_parent_keeping_world(stoa_world *world, stoa_entity child,
+                                          stoa_entity parent) {
+    return set_parent(world, child, parent, true);
 }
 
 static stoa_link link_of(const stoa_store *store, stoa_entity entity) {

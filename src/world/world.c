@@ -163,9 +163,14 @@ stoa_status stoa_reset(stoa_world *world) {
         stoa_stream_clear(&world->store, &world->tracker.watches.items[at].stream);
     }
     stoa_schedule_rewind(&world->schedule);
+    stoa_reseed(world, world->seed);
+    return STOA_OK;
+}
+
+void stoa_reseed(stoa_world *world, uint64_t seed) {
+    world->seed = seed;
     world->random_draws = 0;
     world->kernel_runs = 0;
-    return STOA_OK;
 }
 
 // SplitMix64: the state is a count, so saving and restoring it is trivial.

@@ -83,6 +83,15 @@ static stoa_status set_parent(attempt *test) {
     return stoa_set_parent(test->world, test->site.guard, test->site.chief);
 }
 
+static stoa_status keep_world(attempt *test) {
+    return stoa_set_parent_keeping_world(test->world, test->site.guard, test->site.chief);
+}
+
+static void add_placed_crowd(attempt *test) {
+    test->parts[2] = (stoa_part){.component = STOA_TRANSFORM};
+    add_crowd(test);
+}
+
 static stoa_status clone_one(attempt *test) {
     stoa_entity result;
     return attempt_keep(test, stoa_clone(test->world, test->site.chief, false, &result),
@@ -152,6 +161,19 @@ static stoa_status list_view(attempt *test) {
                         sizeof(stoa_entity));
 }
 
+static stoa_status sort_view(attempt *test) {
+    stoa_list list;
+    stoa_status status =
+        stoa_view_sorted(test->world, test->site.living, test->site.health, 0, true, &list);
+    return attempt_keep(test, status, &list, sizeof(stoa_entity));
+}
+
+static stoa_status shuffle_view(attempt *test) {
+    stoa_list list;
+    return attempt_keep(test, stoa_view_shuffled(test->world, test->site.living, &list), &list,
+                        sizeof(stoa_entity));
+}
+
 static stoa_status query(attempt *test) {
     const stoa_term term = {STOA_TERM_READ, test->site.health};
     const stoa_condition weak = {
@@ -202,6 +224,7 @@ static void entities_change_whole_or_not_at_all(void) {
         {"update", update, NULL, true},
         {"set", set, use_up_slots, true},
         {"set parent", set_parent, add_crowd, true},
+        {"keep world", keep_world, add_placed_crowd, true},
         {"clone one", clone_one, NULL, true},
         {"clone tree", clone_tree, use_up_slots, true},
         {"edit view", edit_view, attempt_view_transforms, true},
@@ -214,6 +237,8 @@ static void entities_change_whole_or_not_at_all(void) {
         {"list children", list_children, NULL, false},
         {"list components", list_components, NULL, false},
         {"list view", list_view, NULL, false},
+        {"sort view", sort_view, NULL, true},
+        {"shuffle view", shuffle_view, NULL, true},
         {"query", query, NULL, false},
         {"update matrices", update_matrices, NULL, false},
         {"view matrices", view_matrices, NULL, false},

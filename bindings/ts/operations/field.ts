@@ -22,7 +22,8 @@ export interface Field<Value, Input = Value> {
 
 const SET_FORM = 'set(entity, value)';
 
-function findPlace(binding: Binding, path: unknown): Place {
+/** The field at a path, such as `position.x` or `matrix.12`. */
+export function findPlace(binding: Binding, path: unknown): Place {
   if (typeof path !== 'string') throw wrongArgument('The path of a field', 'a string', path);
   const { name } = binding.definition;
   let places = rootPlaces(binding);

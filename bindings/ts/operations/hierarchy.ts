@@ -1,4 +1,7 @@
 // Questions about entities as such: whether they live, their keys, their parents and children.
+import { checkBoolean, checkOptions, isObject } from '../core/arguments.js';
+import { checkCount } from '../core/extra-arguments.js';
+import { isInstance } from '../core/instances.js';
 import { NONE, type WorldState } from '../state/state.js';
 
 /** Resolves an entity for a call that stages nothing else. */
@@ -41,10 +44,34 @@ export function entityOf(state: WorldState, key: unknown): number | undefined {
   return alive(state, entity) ? entity : undefined;
 }
 
+/** The options of `setParent`. */
+export interface ParentOptions {
+  /** Rewrites the child's `Transform` or `Transform2`, so that it stays where it is in the world. */
+  keepWorld?: boolean;
+}
+
+/** Whether the arguments of a `setParent` ask to keep the child where it is. */
+export function keepsWorld(given: ArrayLike<unknown>, options: ParentOptions | undefined): boolean {
+  const hasOptions = isObject(options) && !isInstance(options);
+  checkCount(given, hasOptions ? 3 : 2, 'setParent(child, parent, { keepWorld })');
+  if (!hasOptions) return false;
+  checkOptions('setParent', options, ['keepWorld']);
+  const { keepWorld = false } = options as ParentOptions;
+  checkBoolean('keepWorld', keepWorld);
+  return keepWorld;
+}
+
 /** See `World.setParent`. */
-export function setParent(state: WorldState, child: unknown, parent: unknown): void {
+export function setParent(
+  state: WorldState,
+  child: unknown,
+  parent: unknown,
+  keepWorld: boolean,
+): void {
+  const { checked } = state.core;
   state.begin();
-  state.core.checked.set_parent(state.existing(child), state.existing(parent));
+  if (keepWorld) checked.set_parent_keeping_world(state.existing(child), state.existing(parent));
+  else checked.set_parent(state.existing(child), state.existing(parent));
   state.finish();
 }
 

@@ -3,8 +3,8 @@ import { checkFunction } from '../core/arguments.js';
 import { checkCount, checkExact } from '../core/extra-arguments.js';
 import * as abi from '../generated/exports.js';
 import type { AnyComponent } from '../schema/component.js';
-import type { Entity, EntityRef } from '../schema/inference.js';
-import type { ComponentRef, Parts } from '../schema/names.js';
+import type { Entity, EntityRef, FieldPath } from '../schema/inference.js';
+import type { ComponentRef, Parts, SchemaNamed } from '../schema/names.js';
 import { writeMatrices } from '../operations/matrices.js';
 import { putBundle, putCommand, putHead } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
@@ -13,6 +13,7 @@ import { ChangeReader } from './changes.js';
 import type { Chunk } from './chunk.js';
 import { exitEvents, type ExitOptions } from '../state/subscriptions.js';
 import { type ResolvedTerm, resolveTerms, stageTerms } from '../schema/terms.js';
+import { sorted, type SortOptions } from './order.js';
 import type { DataArguments } from './view-types.js';
 import { Walker } from './walker.js';
 
@@ -104,6 +105,27 @@ export class View<
     for (const entity of core.packedHandles()) {
       if (core.exports.alive(entity)) yield entity;
     }
+  }
+
+  /**
+   * The entities in the order of a number, bool or enum field, such as `y` or `position.y`. Ties are
+   * in slot order. NaNs, and entities that lack the component, come last.
+   */
+  sorted<const Ref extends ComponentRef<Known>>(
+    component: Ref,
+    path: FieldPath<SchemaNamed<Known, Ref>>,
+    options: SortOptions = {},
+  ): Entity[] {
+    checkCount(arguments, 3, 'sorted(Component, "position.y", { descending })');
+    return sorted(this.state, this.address, component, path, options);
+  }
+
+  /** The entities in a random order, which takes one draw of the world's seeded sequence. */
+  shuffled(): Entity[] {
+    checkExact(arguments, 0, 'shuffled(), with the seed in createWorld or reset');
+    const { core } = this.state;
+    core.checked.view_shuffled(this.address, core.result);
+    return core.handles();
   }
 
   /** Adds or replaces components on every entity, a table at a time. */

@@ -1,4 +1,4 @@
-// Setting a world up with its components, and disposing of it.
+// Setting a world up with its components, resetting it, and disposing of it.
 import { wrongArgument } from '../core/errors.js';
 import { definitionOf } from '../schema/component.js';
 import type { Views } from '../views/view.js';
@@ -15,6 +15,13 @@ export function register(state: WorldState, components: readonly unknown[]): voi
     state.beginWith(component);
     state.core.scratch.release();
   }
+}
+
+/** See `World.reset`. */
+export function reset(state: WorldState, seed: number | undefined): void {
+  state.core.checked.reset();
+  if (seed !== undefined) state.core.exports.reseed(seed);
+  state.finish();
 }
 
 /** Listeners may spawn again whatever exits, so `dispose` follows them only this far. */

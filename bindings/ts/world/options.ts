@@ -1,6 +1,7 @@
 // The options of a world.
 import { checkArray, checkFunction, checkInteger, checkOptions } from '../core/arguments.js';
 import { wrongArgument } from '../core/errors.js';
+import { isInstance } from '../core/instances.js';
 import { MAX_ENTITIES, MAX_SHARED_ID } from '../generated/exports.js';
 import type { AnyComponent } from '../schema/component.js';
 import type { FailedRun } from '../features/systems/system-types.js';
@@ -37,7 +38,26 @@ export function checkWorldOptions(options: WorldOptions): void {
   }
   if (onError !== undefined) checkFunction('onError', onError);
   if (id !== undefined) checkInteger('id', id, 1, MAX_SHARED_ID);
+  checkSeed(seed);
+}
+
+function checkSeed(seed: number): void {
   if (!Number.isFinite(seed)) throw wrongArgument('seed', 'a finite number', seed);
+}
+
+/** The options of `reset`. */
+export interface ResetOptions {
+  /** Replaces the world's seed, for this and later resets. */
+  seed?: number;
+}
+
+/** The new seed, if there is one. As a listener, `reset` is given an event in place of options. */
+export function seedOfReset(options: ResetOptions = {}): number | undefined {
+  if (isInstance(options) && 'target' in options) return undefined;
+  checkOptions('reset', options, ['seed']);
+  const { seed } = options;
+  if (seed !== undefined) checkSeed(seed);
+  return seed;
 }
 
 /** Any reserve past the limit is refused alike, and must not wrap on its way to the core. */

@@ -50,9 +50,16 @@ import * as entities from '../operations/entities.js';
 import { type Field, Fields } from '../operations/field.js';
 import * as lifetime from './lifetime.js';
 import { worldMatrix } from '../operations/matrices.js';
-import { checkWorldOptions, clampReserve, type WorldOptions } from './options.js';
+import {
+  checkWorldOptions,
+  clampReserve,
+  type ResetOptions,
+  seedOfReset,
+  type WorldOptions,
+} from './options.js';
 import { first, query } from '../operations/query.js';
 import * as hierarchy from '../operations/hierarchy.js';
+import type { ParentOptions } from '../operations/hierarchy.js';
 import { Scheduler } from '../features/systems/scheduler.js';
 import { set } from '../operations/set.js';
 import * as events from '../operations/events.js';
@@ -518,9 +525,9 @@ export class World<
   // Hierarchy
 
   /** Makes `child` the last child of `parent`, or a root for `NONE`. A cycle is `ECS_CYCLE`. */
-  setParent(child: EntityRef, parent: EntityRef): void {
-    if (arguments.length > 2) checkCount(arguments, 2, 'setParent(child, parent)');
-    hierarchy.setParent(this.#state, child, parent);
+  setParent(child: EntityRef, parent: EntityRef, options?: ParentOptions): void {
+    const keepWorld = arguments.length > 2 && hierarchy.keepsWorld(arguments, options);
+    hierarchy.setParent(this.#state, child, parent, keepWorld);
   }
 
   /** The parent of an entity; undefined for a root. */
@@ -667,10 +674,9 @@ export class World<
   }
 
   /** Clears entities, resources, events, the clock and the random state. `startup` runs again. */
-  reset(): void {
-    checkCount(arguments, 0, 'reset()');
-    this.#state.core.checked.reset();
-    this.#state.finish();
+  reset(options?: ResetOptions): void {
+    checkCount(arguments, 1, 'reset({ seed })');
+    lifetime.reset(this.#state, seedOfReset(options));
   }
 
   /** Runs every exit subscription, and lets the memory go. Later calls are `ECS_STATE`. */

@@ -42,6 +42,15 @@ stoa_status stoa_view_matches(stoa_world *world, const stoa_view *view, stoa_ent
 // The view's entities in walk order.
 stoa_status stoa_view_entities(stoa_world *world, const stoa_view *view, stoa_list *entities);
 
+// The view's living entities in the order of the number, bool or enum at `offset` in a component's
+// packed value. Ties are in ascending slot order. In either direction, NaNs and entities that lack
+// the component come last.
+stoa_status stoa_view_sorted(stoa_world *world, const stoa_view *view, stoa_component component,
+                             uint32_t offset, bool descending, stoa_list *entities);
+
+// The same in a random order, which depends only on their slots and on one draw of stoa_random().
+stoa_status stoa_view_shuffled(stoa_world *world, const stoa_view *view, stoa_list *entities);
+
 // Edits or despawns every entity of a view, a table at a time.
 stoa_status stoa_view_edit(stoa_world *world, const stoa_view *view, const stoa_part *parts,
                            uint32_t count);

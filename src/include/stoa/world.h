@@ -90,6 +90,9 @@ stoa_status stoa_clear(stoa_world *world);
 // Clears the world, and also its resources, events, backlogs, clock and random state.
 stoa_status stoa_reset(stoa_world *world);
 
+// Replaces the seed, and starts the random sequences of the world and its kernels again.
+void stoa_reseed(stoa_world *world, uint64_t seed);
+
 // The next number in [0, 1) of the world's seeded sequence.
 double stoa_random(stoa_world *world);
 

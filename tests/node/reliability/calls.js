@@ -46,6 +46,8 @@ const loadOptions = options({
   signal: optional(new AbortController().signal),
   onProgress: optional(() => {}, 'function rival'),
 });
+/** What a collection passes to its callback is let through in their place. */
+const parentOptions = optional({ keepWorld: optional(true, 'boolean') }, 'blank null zero whole');
 const entityOnly = ({ entity }) => [entity];
 const componentOnly = () => [Position];
 const document = (data) => or(data, 'blank');
@@ -123,7 +125,7 @@ export const CALLS = {
     step: () => [dt],
     fixedStep: () => [dt],
     runStage: () => ['update', optional(1, 'zero fraction whole huge')],
-    setParent: ({ entity, other }) => [entity, or(other, 'zero')],
+    setParent: ({ entity, other }) => [entity, or(other, 'zero'), parentOptions],
     parentOf: ({ entity }) => [sought(entity, undefined)],
     childrenOf: ({ entity }) => [sought(entity, [])],
     nameOf: ({ entity }) => [sought(entity, undefined)],
@@ -154,9 +156,10 @@ export const CALLS = {
     snapshot: () => [optional(undefined, 'snapshot')],
     restore: ({ Snapshot }) => [Snapshot],
     diff: ({ Snapshot }) => [or(Snapshot, 'snapshot')],
+    reset: () => [options({ seed: optional(1, FINITE) })],
     applyDiff: ({ diff }) => [diff],
     ...Object.fromEntries(
-      'entities freeze unfreeze commands resources stats random roots updateWorldMatrices checksum trim clear reset dispose'
+      'entities freeze unfreeze commands resources stats random roots updateWorldMatrices checksum trim clear dispose'
         .split(' ')
         .map((method) => [method, none]),
     ),
@@ -171,6 +174,8 @@ export const CALLS = {
     each: () => [or(() => {}, 'function')],
     chunks: () => [or(() => {}, 'function')],
     first: none,
+    sorted: () => [Position, 'x', options({ descending: flag })],
+    shuffled: none,
     matches: ({ entity }) => [sought(entity, false)],
     add: () => [part],
     remove: componentOnly,

@@ -6,7 +6,7 @@ export type * from './features/kernel/index.js';
 export type { Point, SpatialOptions } from './features/spatial/options.js';
 export type { SpatialIndex } from './features/spatial/spatial.js';
 export { math, type MathFunctions } from './features/math.js';
-export { Name, Transform, Transform2 } from './schema/built-ins.js';
+export { Disabled, Name, Transform, Transform2 } from './schema/built-ins.js';
 export { component } from './schema/component.js';
 export type {
   AnyComponent,
@@ -54,9 +54,17 @@ export type {
 export type { Snapshot } from './features/snapshot.js';
 export type { ChangeReader, Changes } from './views/changes.js';
 export type { Chunk } from './views/chunk.js';
-export type { ExitOptions, ExitReason } from './state/subscriptions.js';
-export { anyOf, exactly, having, optional, read, without } from './schema/terms.js';
-export type { DataTerm, Filter, Term, ViewTerm } from './schema/terms.js';
+export type { EnterOptions, EnterReason, ExitOptions, ExitReason } from './state/subscriptions.js';
+export {
+  anyOf,
+  exactly,
+  having,
+  includeDisabled,
+  optional,
+  read,
+  without,
+} from './schema/terms.js';
+export type { DataTerm, Filter, IncludeDisabled, Term, ViewTerm } from './schema/terms.js';
 export type { SortOptions } from './views/order.js';
 export type { View } from './views/view.js';
 export { STOP } from './views/walker.js';

@@ -33,7 +33,7 @@ uint32_t stoa_host_edit_one(stoa_world *world, stoa_command *command, stoa_entit
         return true;
     }
     part->head = given;
-    uint32_t size = (uint32_t)(sizeof *command + sizeof *part) + given.size;
+    uint32_t size = (uint32_t)(sizeof *command + sizeof *part) + stoa_part_size(given);
     return submit(world, command, entity, size, STOA_OPERATION_EDIT);
 }
 

@@ -21,6 +21,7 @@ static const described_row described_rows[] = {
 };
 
 #define TEXT(name) #name ": t.string, "
+#define TAG(name) #name ": undefined, "
 #define RECORD(name) #name ": { "
 #define FLOAT(name, initial) #name ": t.f32(" #initial "), "
 #define END() "}, "

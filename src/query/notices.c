@@ -15,12 +15,16 @@ enum {
     KEPT_SHARE = 256
 };
 
+enum {
+    ANY_ENTRY = STOA_ON_ENTER_SPAWN | STOA_ON_ENTER_ADD | STOA_ON_ENTER_RESTORE
+};
+
 stoa_status stoa_notices_subscribe(stoa_store *store, stoa_notices *notices, const stoa_view *view,
                                    uint32_t events, uint32_t *id) {
     STOA_TRY(STOA_RESERVE(store->context, notices->subscriptions, 1));
     *id = ++notices->latest_id;
     notices->subscriptions.items[notices->subscriptions.count++] =
-        (stoa_subscription){view, *id, events};
+        (stoa_subscription){view, *id, events & STOA_ON_ENTER ? events | ANY_ENTRY : events};
     notices->version++;
     return STOA_OK;
 }
@@ -73,7 +77,7 @@ static stoa_status find_audience(stoa_store *store, const stoa_notices *notices,
         STOA_TRY(STOA_RESERVE_WAIVED(store->context, audience->members, 1));
         audience->members.items[audience->members.count++] = at;
         audience->hash = stoa_mix(audience->hash + subscription->id);
-        if (subscription->events & STOA_ON_ENTER) {
+        if (subscription->events & ANY_ENTRY) {
             audience->enter_bytes += sizeof(stoa_notice);
         }
         if (subscription->events & STOA_ON_EXIT) {
@@ -98,10 +102,11 @@ stoa_status stoa_notices_measure(stoa_store *store, const stoa_notices *notices,
 // Queues one subscription's notice, if it listens for the event. An exit has the values in `row`.
 static void post_one(stoa_store *store, stoa_notices *notices,
                      const stoa_subscription *subscription, stoa_entity entity,
-                     const stoa_table *from, uint32_t row, uint32_t event) {
-    if (!(subscription->events & event)) {
+                     const stoa_table *from, uint32_t row, uint32_t reason) {
+    if (!(subscription->events & reason)) {
         return;
     }
+    uint32_t event = reason & ANY_ENTRY ? STOA_ON_ENTER : reason;
     const stoa_view *view = subscription->view;
     uint8_t *start = notices->queue.items + notices->queue.count;
     uint32_t size = sizeof(stoa_notice);
@@ -135,13 +140,15 @@ void stoa_notices_post(stoa_store *store, stoa_notices *notices, stoa_entity ent
     if (!stoa_notices_concern(notices, from, to)) {
         return;
     }
+    uint32_t entry = from ? STOA_ON_ENTER_ADD : STOA_ON_ENTER_SPAWN;
+    entry = reason == STOA_ON_RESTORE ? STOA_ON_ENTER_RESTORE : entry;
     // The two audiences are merged, and whoever is in only one hears of the move.
     for (uint32_t leaving = 0, entering = 0;;) {
         uint32_t before = member_at(from, leaving);
         uint32_t after = member_at(to, entering);
         if (before != after) {
             post_one(store, notices, &notices->subscriptions.items[before < after ? before : after],
-                     entity, from, row, before < after ? reason : STOA_ON_ENTER);
+                     entity, from, row, before < after ? reason : entry);
         } else if (before == UINT32_MAX) {
             return;
         }

@@ -16,11 +16,37 @@ enum {
 
 void stoa_tracker_free(stoa_store *store, stoa_tracker *tracker) {
     for (uint32_t at = 0; at < tracker->watches.count; at++) {
-        STOA_FREE(store->context, tracker->watches.items[at].stream.readers);
-        STOA_FREE(store->context, tracker->watches.items[at].stream.rows);
+        for (stoa_stream_kind kind = 0; kind < STOA_STREAM_KIND_COUNT; kind++) {
+            STOA_FREE(store->context, stoa_tracker_stream(tracker, at, kind)->readers);
+            STOA_FREE(store->context, stoa_tracker_stream(tracker, at, kind)->rows);
+        }
     }
     STOA_FREE(store->context, tracker->watches);
     STOA_FREE(store->context, tracker->shadowed);
+}
+
+void stoa_tracker_clear(stoa_store *store, stoa_tracker *tracker) {
+    for (uint32_t at = 0; at < tracker->watches.count; at++) {
+        for (stoa_stream_kind kind = 0; kind < STOA_STREAM_KIND_COUNT; kind++) {
+            stoa_stream_clear(store, stoa_tracker_stream(tracker, at, kind));
+        }
+    }
+}
+
+static void add_reader(const stoa_store *store, stoa_stream *stream, stoa_component component,
+                       stoa_stream_kind kind, stoa_stream_reader *reader) {
+    stoa_stream_set_layout(stream, kind, stoa_component_of(store->schema, component)->layout);
+    stream->readers.items[stream->readers.count++] = reader;
+    *reader = (stoa_stream_reader){.component = component, .kind = kind, .position = stream->end};
+}
+
+stoa_status stoa_tracker_receive(stoa_store *store, stoa_tracker *tracker, stoa_component component,
+                                 stoa_stream_reader *reader) {
+    STOA_TRY(STOA_EXTEND(store->context, tracker->watches, component + 1));
+    stoa_stream *stream = stoa_tracker_stream(tracker, component, STOA_STREAM_EVENTS);
+    STOA_TRY(STOA_RESERVE(store->context, stream->readers, 1));
+    add_reader(store, stream, component, STOA_STREAM_EVENTS, reader);
+    return STOA_OK;
 }
 
 static stoa_tracking tracking_for(uint32_t stream_readers, uint32_t change_readers) {
@@ -34,14 +60,12 @@ stoa_status stoa_tracker_watch(stoa_store *store, stoa_tracker *tracker, stoa_co
                                stoa_stream_reader *reader) {
     STOA_TRY(STOA_EXTEND(store->context, tracker->watches, component + 1));
     stoa_watch *watch = &tracker->watches.items[component];
-    stoa_stream *stream = &watch->stream;
+    stoa_stream *stream = &watch->streams[STOA_STREAM_WRITES];
     STOA_TRY(STOA_RESERVE(store->context, stream->readers, reader != NULL));
     STOA_TRY(stoa_stamps_track(store, component,
                                tracking_for(stream->readers.count + (reader != NULL), 1)));
     if (reader) {
-        stoa_stream_set_layout(stream, stoa_component_of(store->schema, component)->layout);
-        stream->readers.items[stream->readers.count++] = reader;
-        *reader = (stoa_stream_reader){.component = component, .position = stream->end};
+        add_reader(store, stream, component, STOA_STREAM_WRITES, reader);
     } else {
         watch->change_readers++;
     }
@@ -53,16 +77,20 @@ stoa_status stoa_tracker_watch(stoa_store *store, stoa_tracker *tracker, stoa_co
 void stoa_tracker_unwatch(stoa_store *store, stoa_tracker *tracker, stoa_component component,
                           const stoa_stream_reader *reader) {
     stoa_watch *watch = &tracker->watches.items[component];
-    stoa_stream *stream = &watch->stream;
+    stoa_stream_kind kind = reader ? reader->kind : STOA_STREAM_WRITES;
+    stoa_stream *stream = &watch->streams[kind];
     for (uint32_t at = 0; at < stream->readers.count; at++) {
         if (stream->readers.items[at] == reader) {
             stream->readers.items[at] = stream->readers.items[--stream->readers.count];
         }
     }
+    stoa_stream_compact(store, stream);
+    if (kind == STOA_STREAM_EVENTS) {
+        return;
+    }
     watch->change_readers -= reader == NULL;
     tracker->watcher_count--;
     tracker->stream_count -= reader != NULL;
-    stoa_stream_compact(store, stream);
     // The rows have their stamps already, so this allocates nothing.
     (void)stoa_stamps_track(store, component,
                             tracking_for(stream->readers.count, watch->change_readers));
@@ -73,7 +101,8 @@ stoa_status stoa_tracker_reserve(stoa_store *store, stoa_tracker *tracker, stoa_
     if (stoa_tracking_of(store, component) != STOA_TRACK_STREAM) {
         return STOA_OK;
     }
-    return stoa_stream_reserve(store, &tracker->watches.items[component].stream, count);
+    return stoa_stream_reserve(store, stoa_tracker_stream(tracker, component, STOA_STREAM_WRITES),
+                               count);
 }
 
 // The shadow has the columns one after another, each at its leaf's offset times the row count.
@@ -101,8 +130,9 @@ static void stamp_row(stoa_store *store, stoa_tracker *tracker, const stoa_table
                       stoa_holding *holding, uint32_t row) {
     stoa_row_stamps(holding)[row] = stoa_next_stamp(store);
     if (holding->tracking == STOA_TRACK_STREAM) {
-        stoa_stream_append(store, &tracker->watches.items[holding->component].stream, table,
-                           holding, row);
+        stoa_stream_append(store,
+                           stoa_tracker_stream(tracker, holding->component, STOA_STREAM_WRITES),
+                           table, holding, row);
     }
 }
 
@@ -131,8 +161,9 @@ void stoa_tracker_repeat(stoa_store *store, stoa_tracker *tracker, const stoa_ta
                          const stoa_holding *holding, uint32_t row) {
     if (holding->tracking == STOA_TRACK_STREAM) {
         stoa_next_stamp(store);
-        stoa_stream_append(store, &tracker->watches.items[holding->component].stream, table,
-                           holding, row);
+        stoa_stream_append(store,
+                           stoa_tracker_stream(tracker, holding->component, STOA_STREAM_WRITES),
+                           table, holding, row);
     }
 }
 

@@ -7,7 +7,7 @@
 
 // Who follows one component.
 typedef struct stoa_watch {
-    stoa_stream stream;
+    stoa_stream streams[STOA_STREAM_KIND_COUNT];
     uint32_t change_readers;
 } stoa_watch;
 
@@ -25,12 +25,27 @@ typedef struct stoa_tracker {
 
 void stoa_tracker_free(stoa_store *store, stoa_tracker *tracker);
 
-// Starts or stops following a component's values: for a stream reader, or for a change reader if
-// `reader` is NULL.
+// The stream of a component that is or was watched.
+static inline stoa_stream *stoa_tracker_stream(const stoa_tracker *tracker,
+                                               stoa_component component, stoa_stream_kind kind) {
+    return &tracker->watches.items[component].streams[kind];
+}
+
+// Starts logging a component's events for a reader, which costs writes and walks nothing.
+stoa_status stoa_tracker_receive(stoa_store *store, stoa_tracker *tracker, stoa_component component,
+                                 stoa_stream_reader *reader);
+
+// Starts following a component's values: for a stream reader, or for a change reader if `reader` is
+// NULL.
 stoa_status stoa_tracker_watch(stoa_store *store, stoa_tracker *tracker, stoa_component component,
                                stoa_stream_reader *reader);
+
+// Undoes either of those.
 void stoa_tracker_unwatch(stoa_store *store, stoa_tracker *tracker, stoa_component component,
                           const stoa_stream_reader *reader);
+
+// Drops what every stream holds.
+void stoa_tracker_clear(stoa_store *store, stoa_tracker *tracker);
 
 // Makes room to log `count` writes to a component.
 stoa_status stoa_tracker_reserve(stoa_store *store, stoa_tracker *tracker, stoa_component component,

@@ -34,6 +34,15 @@ static bool some_term(const stoa_term *terms, uint32_t count, bool (*test)(stoa_
     return false;
 }
 
+// Whether the view treats the holders of STOA_DISABLED as if they did not hold it.
+static bool overlooks_disabled(const stoa_term *terms, uint32_t count) {
+    bool is_lifted = false;
+    for (uint32_t at = 0; at < count; at++) {
+        is_lifted |= terms[at].kind == STOA_TERM_INCLUDE_DISABLED;
+    }
+    return is_lifted && !some_term(terms, count, is_required, STOA_DISABLED);
+}
+
 bool stoa_view_matches_table(const stoa_view *view, const stoa_table *table) {
     if (!table) {
         return false;
@@ -48,21 +57,23 @@ bool stoa_view_matches_table(const stoa_view *view, const stoa_table *table) {
                 return false;
             }
         } else if (term.kind == STOA_TERM_EXACTLY) {
-            if (table->holding_count != view->required_count) {
+            bool has_spare = stoa_table_holds(table, STOA_DISABLED) &&
+                             overlooks_disabled(view->terms.items, view->terms.count);
+            if (table->holding_count != view->required_count + has_spare) {
                 return false;
             }
         } else if (held ? is_excluded(term) : is_required(term)) {
             return false;
         }
     }
-    return true;
+    return !view->skips_disabled || !stoa_table_holds(table, STOA_DISABLED);
 }
 
 static stoa_status check_terms(stoa_store *store, const stoa_term *terms, uint32_t count) {
     bool exactly = false;
     for (uint32_t at = 0; at < count; at++) {
-        if (terms[at].kind == STOA_TERM_EXACTLY) {
-            exactly = true;
+        if (!stoa_term_has_component(terms[at])) {
+            exactly |= terms[at].kind == STOA_TERM_EXACTLY;
             continue;
         }
         STOA_TRY(stoa_components_check_small(store->schema, terms[at].component));
@@ -115,6 +126,8 @@ static stoa_status fill_view(stoa_store *store, stoa_view *view, const stoa_term
                              uint32_t count) {
     STOA_TRY(STOA_RESERVE(store->context, view->terms, count));
     STOA_TRY(STOA_RESERVE(store->context, view->data, count));
+    view->skips_disabled = !some_term(terms, count, stoa_term_has_component, STOA_DISABLED) &&
+                           !overlooks_disabled(terms, count);
     for (uint32_t at = 0; at < count; at++) {
         stoa_term term = terms[at];
         view->terms.items[view->terms.count++] = term;

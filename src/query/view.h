@@ -12,6 +12,7 @@ struct stoa_view {
     uint32_t match_count;            // of all tables, listed or not; `tables` has room for them
     uint32_t cell_bytes;             // of one cell for each of `data`
     uint32_t required_count;         // distinct components that must be held
+    bool skips_disabled;
     // While it is walked: by how many walks, the number of the first, and the view walked before.
     uint32_t walk_count;
     uint64_t walk;
@@ -19,7 +20,7 @@ struct stoa_view {
 };
 
 typedef struct stoa_views {
-    STOA_ARRAY(stoa_view *) all; // the first has no terms
+    STOA_ARRAY(stoa_view *) all; // the first matches every table
     stoa_index by_hash;          // to a position in `all`, plus one
     uint32_t listed_count;       // of tables
     uint64_t wasted; // steps over empty tables that walks may have taken since those were dropped
@@ -27,6 +28,10 @@ typedef struct stoa_views {
 
 static inline bool stoa_term_is_data(stoa_term term) {
     return term.kind <= STOA_TERM_OPTIONAL_READ;
+}
+
+static inline bool stoa_term_has_component(stoa_term term) {
+    return term.kind != STOA_TERM_EXACTLY && term.kind != STOA_TERM_INCLUDE_DISABLED;
 }
 
 static inline bool stoa_term_writes(stoa_term term) {

@@ -27,6 +27,17 @@ void stoa_system_info_free(stoa_schedule *schedule, stoa_system_info *system) {
     stoa_release(store->context, system, sizeof *system);
 }
 
+stoa_stream_reader *stoa_system_reader(const stoa_system_info *system, stoa_component component,
+                                       stoa_stream_kind kind) {
+    for (uint32_t at = 0; system && at < system->readers.count; at++) {
+        stoa_stream_reader *reader = &system->readers.items[at];
+        if (reader->component == component && reader->kind == kind) {
+            return reader;
+        }
+    }
+    return NULL;
+}
+
 void stoa_schedule_free(stoa_schedule *schedule) {
     stoa_context *context = schedule->store->context;
     for (uint32_t at = 0; at < schedule->systems.count; at++) {
@@ -57,10 +68,19 @@ static stoa_status grant(stoa_schedule *schedule, stoa_system_info *system, stoa
     STOA_TRY(stoa_components_check(store->schema, granted.component));
     STOA_TRY(STOA_EXTEND(store->context, system->access, granted.component + 1));
     uint8_t *access = &system->access.items[granted.component];
-    if ((granted.access & STOA_ACCESS_STREAM) && !(*access & STOA_ACCESS_STREAM)) {
+    uint32_t added = granted.access & ~(uint32_t)*access;
+    if (added & (STOA_ACCESS_STREAM | STOA_ACCESS_RECEIVE)) {
         STOA_TRY(stoa_components_check_small(store->schema, granted.component));
+    }
+    if (added & STOA_ACCESS_STREAM) {
         STOA_TRY(stoa_tracker_watch(store, schedule->tracker, granted.component,
                                     &system->readers.items[system->readers.count]));
+        system->readers.count++;
+    }
+    if (added & STOA_ACCESS_RECEIVE) {
+        STOA_TRY(stoa_components_check_unlinked(store->schema, granted.component));
+        STOA_TRY(stoa_tracker_receive(store, schedule->tracker, granted.component,
+                                      &system->readers.items[system->readers.count]));
         system->readers.count++;
     }
     *access |= (uint8_t)(granted.access | STOA_ACCESS_READ);
@@ -79,7 +99,8 @@ static stoa_status fill_system(stoa_schedule *schedule, stoa_system_info *system
     }
     STOA_TRY(copy_labels(store, &system->before, options->before, options->before_count));
     STOA_TRY(copy_labels(store, &system->after, options->after, options->after_count));
-    STOA_TRY(STOA_RESERVE(store->context, system->readers, options->grant_count));
+    STOA_TRY(STOA_RESERVE(store->context, system->readers,
+                          (uint64_t)options->grant_count * STOA_STREAM_KIND_COUNT));
     for (uint32_t at = 0; at < options->grant_count; at++) {
         STOA_TRY(grant(schedule, system, options->grants[at]));
     }

@@ -60,6 +60,10 @@ void stoa_schedule_remove(stoa_schedule *schedule, stoa_system system);
 
 void stoa_system_info_free(stoa_schedule *schedule, stoa_system_info *system);
 
+// NULL if the system, which may be NULL too, does not read that stream.
+stoa_stream_reader *stoa_system_reader(const stoa_system_info *system, stoa_component component,
+                                       stoa_stream_kind kind);
+
 // The position of the first system whose id is not below `system`.
 uint32_t stoa_schedule_position(const stoa_schedule *schedule, stoa_system system);
 

@@ -1,6 +1,7 @@
 // Moves the clock, offers systems one at a time, and advances their stream positions.
 #include "schedule/step.h"
 
+#include "schema/component.h"
 #include "schema/heap.h"
 
 #include <float.h>
@@ -81,6 +82,9 @@ static stoa_status begin_pass(stoa_schedule *schedule) {
     step->passes[step->stage]--;
     schedule->started |= step->stage == STOA_STAGE_STARTUP;
     STOA_TRY(STOA_RESERVE_WAIVED(schedule->store->context, step->pass, order->count));
+    if (step->stage == STOA_STAGE_FIXED_UPDATE && !step->explicit_stage) {
+        schedule->clock.fixed_tick++;
+    }
     for (uint32_t at = 0; at < order->count; at++) {
         step->pass.items[step->pass.count++] = order->items[at];
     }
@@ -129,7 +133,7 @@ void stoa_schedule_abandon(stoa_schedule *schedule) {
 }
 
 static stoa_stream *stream_of(const stoa_schedule *schedule, const stoa_stream_reader *reader) {
-    return &schedule->tracker->watches.items[reader->component].stream;
+    return stoa_tracker_stream(schedule->tracker, reader->component, reader->kind);
 }
 
 void stoa_schedule_suspend_access(stoa_schedule *schedule, bool suspended) {
@@ -170,34 +174,41 @@ void stoa_schedule_end_run(stoa_schedule *schedule) {
     schedule->restriction = NULL;
 }
 
-stoa_status stoa_schedule_since(stoa_schedule *schedule, stoa_component component,
-                                stoa_list *rows) {
+// What messages call each kind of stream.
+static const struct {
+    const char *call;
+    const char *verb;
+    const char *rows;
+} WORDS[STOA_STREAM_KIND_COUNT] = {
+    [STOA_STREAM_WRITES] = {"since", "stream", "writes"},
+    [STOA_STREAM_EVENTS] = {"receive", "receive", "events"},
+};
+
+stoa_status stoa_schedule_read(stoa_schedule *schedule, stoa_component component,
+                               stoa_stream_kind kind, stoa_list *rows) {
     const stoa_store *store = schedule->store;
+    STOA_TRY(stoa_components_check(store->schema, component));
     const stoa_system_info *system = schedule->step.running;
     if (!system) {
         return STOA_FAIL(store->context, STOA_ERROR_STATE,
-                         "since() works only while its system runs. Call it inside run().");
+                         "%s() works only while its system runs. Call it inside run().",
+                         WORDS[kind].call);
     }
     const char *system_name = stoa_text_of(store->schema, system->name);
     const char *name = stoa_component_of(store->schema, component)->name;
-    stoa_stream_reader *reader = NULL;
-    for (uint32_t at = 0; at < system->readers.count; at++) {
-        if (system->readers.items[at].component == component) {
-            reader = &system->readers.items[at];
-        }
-    }
+    stoa_stream_reader *reader = stoa_system_reader(system, component, kind);
     if (!reader) {
         stoa_record_failure(store->context, STOA_ERROR_NOT_STREAMED,
-                            "System \"%s\" does not stream \"%s\". Add it to the system's streams.",
-                            system_name, name);
+                            "System \"%s\" does not %s \"%s\". Add it to the system's %ss.",
+                            system_name, WORDS[kind].verb, name, WORDS[kind].verb);
     } else if (reader->lost) {
         reader->lost = false;
         reader->told = true;
         stoa_record_failure(store->context, STOA_ERROR_LIMIT,
-                            "System \"%s\" fell behind on \"%s\", and the oldest writes were "
+                            "System \"%s\" fell behind on \"%s\", and the oldest %s were "
                             "dropped. Run it more often, remove it while it is not needed, or "
                             "raise maxBytes if the world is full.",
-                            system_name, name);
+                            system_name, name, WORDS[kind].rows);
     } else {
         reader->told = false;
         *rows = stoa_stream_window(stream_of(schedule, reader), reader);

@@ -13,7 +13,9 @@ void stoa_schedule_begin_run(stoa_schedule *schedule, stoa_system id, bool reads
 void stoa_schedule_end_run(stoa_schedule *schedule);
 void stoa_schedule_suspend_access(stoa_schedule *schedule, bool suspended);
 
-stoa_status stoa_schedule_since(stoa_schedule *schedule, stoa_component component, stoa_list *rows);
+// The running system's share of a stream.
+stoa_status stoa_schedule_read(stoa_schedule *schedule, stoa_component component,
+                               stoa_stream_kind kind, stoa_list *rows);
 
 // Puts the clock back to zero, and lets the startup systems run again.
 void stoa_schedule_rewind(stoa_schedule *schedule);

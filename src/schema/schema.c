@@ -19,6 +19,7 @@ typedef struct built_in_row {
 } built_in_row;
 
 #define TEXT(name) {#name, STOA_KIND_STRING, 0},
+#define TAG(name) {#name, STOA_KIND_TAG, 0},
 #define RECORD(name) {#name, STOA_KIND_RECORD, 0},
 #define FLOAT(name, initial) {#name, STOA_KIND_F32, initial},
 #define END() {NULL, STOA_KIND_TAG, 0},

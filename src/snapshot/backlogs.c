@@ -1,4 +1,5 @@
-// Writes and reads the accumulator, the startup systems still to run, and unread stream writes.
+// Writes and reads the fixed steps' clock, the startup systems still to run, and what systems have
+// yet to read.
 #include "snapshot/backlogs.h"
 
 #include "query/cells.h"
@@ -12,6 +13,9 @@ enum {
     LEAST_WRITE_SIZE = 28
 };
 
+// Events without a value take no bytes, so their number needs a bound: the longest backlog.
+#define MAX_ROWS (4 * STOA_MAX_ENTITIES)
+
 // Revisions must go on rising by whole numbers after the latest one that is read.
 #define MAX_REVISION 0x1p52
 
@@ -19,20 +23,7 @@ static bool is_waiting(const stoa_system_info *system) {
     return system->stage == STOA_STAGE_STARTUP && !system->started;
 }
 
-static stoa_stream_reader *reader_of(const stoa_system_info *system, stoa_component component) {
-    for (uint32_t at = 0; system && at < system->readers.count; at++) {
-        if (system->readers.items[at].component == component) {
-            return &system->readers.items[at];
-        }
-    }
-    return NULL;
-}
-
-static void put_stream(const stoa_world *world, stoa_wire_writer *writer,
-                       stoa_component component) {
-    const stoa_stream *stream = &world->tracker.watches.items[component].stream;
-    stoa_wire_put_component(writer, component);
-    stoa_wire_put_word(writer, (uint32_t)(stream->end - stream->first));
+static void put_writes(stoa_wire_writer *writer, const stoa_stream *stream) {
     for (uint32_t at = stream->head; at < stream->rows.count; at += stream->row_size) {
         const stoa_row *row = (const void *)(stream->rows.items + at);
         const stoa_cell *cell = (const void *)(row + 1);
@@ -41,10 +32,22 @@ static void put_stream(const stoa_world *world, stoa_wire_writer *writer,
         stoa_wire_put(writer, &cell->stamp, sizeof cell->stamp);
         stoa_wire_put_values(writer, stream->layout, cell + 1, 1);
     }
+}
+
+static void put_stream(const stoa_world *world, stoa_wire_writer *writer, stoa_component component,
+                       const stoa_stream *stream) {
+    uint32_t count = (uint32_t)(stream->end - stream->first);
+    stoa_wire_put_component(writer, component);
+    stoa_wire_put_word(writer, count);
+    if (stream->kind == STOA_STREAM_WRITES) {
+        put_writes(writer, stream);
+    } else if (stream->rows.count > 0) {
+        stoa_wire_put_values(writer, stream->layout, stream->rows.items + stream->head, count);
+    }
     stoa_wire_put_word(writer, stream->readers.count);
     for (uint32_t at = 0; at < world->schedule.systems.count; at++) {
         const stoa_system_info *system = world->schedule.systems.items[at];
-        const stoa_stream_reader *reader = reader_of(system, component);
+        const stoa_stream_reader *reader = stoa_system_reader(system, component, stream->kind);
         if (reader) {
             stoa_wire_put_text(writer, system->name);
             stoa_wire_put_word(writer, (uint32_t)(stream->end - reader->position));
@@ -61,17 +64,32 @@ static bool has_backlog(const stoa_stream *stream) {
     return any;
 }
 
+static void put_streams(const stoa_world *world, stoa_wire_writer *writer, stoa_stream_kind kind) {
+    for (stoa_component component = 0; component < world->tracker.watches.count; component++) {
+        const stoa_stream *stream = stoa_tracker_stream(&world->tracker, component, kind);
+        if (has_backlog(stream)) {
+            stoa_wire_put_word(writer, 1);
+            put_stream(world, writer, component, stream);
+        }
+    }
+    stoa_wire_put_word(writer, 0);
+}
+
 void stoa_backlogs_write(const stoa_world *world, stoa_wire_writer *writer,
                          const stoa_component_set *known) {
     const stoa_schedule *schedule = &world->schedule;
     stoa_wire_put(writer, &schedule->clock.accumulator, sizeof schedule->clock.accumulator);
+    bool has_additions = schedule->clock.fixed_tick > 0;
     for (stoa_component component = 0; component < world->tracker.watches.count; component++) {
-        if (has_backlog(&world->tracker.watches.items[component].stream)) {
-            stoa_component_set_add(&writer->met, component);
+        for (stoa_stream_kind kind = 0; kind < STOA_STREAM_KIND_COUNT; kind++) {
+            if (has_backlog(stoa_tracker_stream(&world->tracker, component, kind))) {
+                stoa_component_set_add(&writer->met, component);
+                has_additions |= kind == STOA_STREAM_EVENTS;
+            }
         }
     }
     stoa_directory_write(writer, known);
-    // Both lists end in a zero word, and have a one before each entry.
+    // These lists end in a zero word, and have a one before each entry.
     for (uint32_t at = 0; at < schedule->systems.count; at++) {
         if (is_waiting(schedule->systems.items[at])) {
             stoa_wire_put_word(writer, 1);
@@ -79,13 +97,14 @@ void stoa_backlogs_write(const stoa_world *world, stoa_wire_writer *writer,
         }
     }
     stoa_wire_put_word(writer, 0);
-    for (stoa_component component = 0; component < world->tracker.watches.count; component++) {
-        if (has_backlog(&world->tracker.watches.items[component].stream)) {
-            stoa_wire_put_word(writer, 1);
-            put_stream(world, writer, component);
-        }
+    put_streams(world, writer, STOA_STREAM_WRITES);
+    if (has_additions && writer->version < STOA_WIRE_EVENTS_VERSION) {
+        writer->version = STOA_WIRE_EVENTS_VERSION;
     }
-    stoa_wire_put_word(writer, 0);
+    if (writer->version >= STOA_WIRE_EVENTS_VERSION) {
+        stoa_wire_put(writer, &schedule->clock.fixed_tick, sizeof schedule->clock.fixed_tick);
+        put_streams(world, writer, STOA_STREAM_EVENTS);
+    }
 }
 
 // The system whose name comes next, or NULL.
@@ -117,21 +136,42 @@ static void get_writes(stoa_wire_reader *reader, stoa_stream *stream, double *re
     }
 }
 
-static void get_stream(stoa_world *world, stoa_wire_reader *reader, stoa_backlogs *backlogs) {
+static void get_events(stoa_wire_reader *reader, stoa_stream *stream) {
+    stoa_schema *schema = reader->schema;
+    uint32_t count = stoa_wire_get_count(reader, stoa_wire_least_size(schema, stream->layout));
+    if (stoa_wire_expect(reader, count <= MAX_ROWS && !stoa_type_is_large(stream->layout)) &&
+        stoa_wire_try(reader, STOA_EXTEND(schema->context, stream->rows,
+                                          (uint64_t)count * stream->row_size))) {
+        stoa_wire_get_values(reader, stream->layout, stream->rows.items, count);
+        stream->end = count;
+    }
+}
+
+static uint32_t index_of(stoa_component component, stoa_stream_kind kind) {
+    return component * STOA_STREAM_KIND_COUNT + kind;
+}
+
+static void get_stream(stoa_world *world, stoa_wire_reader *reader, stoa_stream_kind kind,
+                       stoa_backlogs *backlogs) {
     stoa_component component = stoa_wire_get_component(reader);
+    uint32_t index = index_of(component, kind);
     if (reader->status != STOA_OK ||
-        !stoa_wire_try(reader, STOA_EXTEND(&world->context, backlogs->streams, component + 1))) {
+        !stoa_wire_try(reader, STOA_EXTEND(&world->context, backlogs->streams, index + 1))) {
         return;
     }
-    stoa_stream *stream = &backlogs->streams.items[component];
+    stoa_stream *stream = &backlogs->streams.items[index];
     if (!stoa_wire_expect(reader, !stream->layout)) {
         return;
     }
-    stoa_stream_set_layout(stream, stoa_component_of(&world->schema, component)->layout);
-    get_writes(reader, stream, &backlogs->revision);
+    stoa_stream_set_layout(stream, kind, stoa_component_of(&world->schema, component)->layout);
+    if (kind == STOA_STREAM_WRITES) {
+        get_writes(reader, stream, &backlogs->revision);
+    } else {
+        get_events(reader, stream);
+    }
     for (uint32_t left = stoa_wire_get_count(reader, 3 * sizeof(uint32_t)); left > 0; left--) {
-        stoa_backlog_position position = {.reader =
-                                              reader_of(get_system(world, reader), component)};
+        stoa_backlog_position position = {
+            .reader = stoa_system_reader(get_system(world, reader), component, kind)};
         position.unread = stoa_wire_get_word(reader);
         position.lost = stoa_wire_get_word(reader) != 0;
         if (stoa_wire_expect(reader, position.unread <= stream->end) && position.reader &&
@@ -155,41 +195,59 @@ void stoa_backlogs_read(stoa_world *world, stoa_wire_reader *reader, stoa_backlo
         }
     }
     while (stoa_wire_get_word(reader) != 0) {
-        get_stream(world, reader, backlogs);
+        get_stream(world, reader, STOA_STREAM_WRITES, backlogs);
+    }
+    if (reader->version < STOA_WIRE_EVENTS_VERSION) {
+        return;
+    }
+    stoa_wire_get(reader, &backlogs->fixed_tick, sizeof backlogs->fixed_tick);
+    stoa_wire_expect(reader, backlogs->fixed_tick >= 0 && backlogs->fixed_tick <= DBL_MAX);
+    while (stoa_wire_get_word(reader) != 0) {
+        get_stream(world, reader, STOA_STREAM_EVENTS, backlogs);
+    }
+}
+
+// Takes the rows that were read, and leaves every reader with none unread.
+static void install_rows(stoa_stream *stream, stoa_backlogs *backlogs, uint32_t index) {
+    stoa_stream *read = index < backlogs->streams.count ? &backlogs->streams.items[index] : NULL;
+    if (read && read->end > 0 && stream->readers.count > 0) {
+        stoa_bytes spare = stream->rows;
+        stream->rows = read->rows;
+        stream->end += read->end;
+        *read = (stoa_stream){.rows = spare};
+    }
+    for (uint32_t at = 0; at < stream->readers.count; at++) {
+        stream->readers.items[at]->position = stream->end;
     }
 }
 
 static void install_streams(stoa_world *world, stoa_backlogs *backlogs) {
-    stoa_watch *watches = world->tracker.watches.items;
-    for (stoa_component component = 0; component < world->tracker.watches.count; component++) {
-        stoa_stream *stream = &watches[component].stream;
-        stoa_stream_clear(&world->store, stream);
-        stoa_stream *read =
-            component < backlogs->streams.count ? &backlogs->streams.items[component] : NULL;
-        if (read && read->end > 0 && stream->readers.count > 0) {
-            stoa_bytes spare = stream->rows;
-            stream->rows = read->rows;
-            stream->end += read->end;
-            *read = (stoa_stream){.rows = spare};
-        }
-        for (uint32_t at = 0; at < stream->readers.count; at++) {
-            stream->readers.items[at]->position = stream->end;
+    stoa_tracker *tracker = &world->tracker;
+    stoa_tracker_clear(&world->store, tracker);
+    for (stoa_component component = 0; component < tracker->watches.count; component++) {
+        for (stoa_stream_kind kind = 0; kind < STOA_STREAM_KIND_COUNT; kind++) {
+            install_rows(stoa_tracker_stream(tracker, component, kind), backlogs,
+                         index_of(component, kind));
         }
     }
     for (uint32_t at = 0; at < backlogs->positions.count; at++) {
         stoa_backlog_position position = backlogs->positions.items[at];
-        position.reader->position =
-            watches[position.reader->component].stream.end - position.unread;
-        position.reader->lost = position.lost;
+        stoa_stream_reader *reader = position.reader;
+        reader->position =
+            stoa_tracker_stream(tracker, reader->component, reader->kind)->end - position.unread;
+        reader->lost = position.lost;
     }
-    for (stoa_component component = 0; component < world->tracker.watches.count; component++) {
-        stoa_stream_compact(&world->store, &watches[component].stream);
+    for (stoa_component component = 0; component < tracker->watches.count; component++) {
+        for (stoa_stream_kind kind = 0; kind < STOA_STREAM_KIND_COUNT; kind++) {
+            stoa_stream_compact(&world->store, stoa_tracker_stream(tracker, component, kind));
+        }
     }
 }
 
 void stoa_backlogs_install(stoa_world *world, stoa_backlogs *backlogs) {
     stoa_schedule *schedule = &world->schedule;
     schedule->clock.accumulator = backlogs->accumulator;
+    schedule->clock.fixed_tick = backlogs->fixed_tick;
     schedule->clock.alpha = schedule->fixed_dt > 0 ? backlogs->accumulator / schedule->fixed_dt : 0;
     for (uint32_t at = 0; at < schedule->systems.count; at++) {
         stoa_system_info *system = schedule->systems.items[at];

@@ -15,9 +15,10 @@ typedef struct stoa_backlog_position {
 // What was read, ready to be put in place. A zeroed one is empty.
 typedef struct stoa_backlogs {
     double accumulator;
+    double fixed_tick;
     double revision;                 // the latest among the writes
     stoa_words waiting;              // the ids of startup systems that have yet to run
-    STOA_ARRAY(stoa_stream) streams; // by component; only the rows are used
+    STOA_ARRAY(stoa_stream) streams; // by component and then kind; only the rows are used
     STOA_ARRAY(stoa_backlog_position) positions;
 } stoa_backlogs;
 

@@ -140,6 +140,7 @@ static uint32_t search_period(const stoa_store *store) {
 static stoa_status write_diff(stoa_world *world, span base, span target) {
     stoa_index blocks = {0};
     stoa_wire_writer writer = stoa_wire_start(&world->schema, &world->list);
+    writer.version = ((const stoa_wire_header *)(const void *)target.bytes)->version;
     if (writer.status == STOA_OK) {
         writer.status = index_blocks(&world->context, base, &blocks);
     }

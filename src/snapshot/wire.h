@@ -8,7 +8,14 @@
 
 #define STOA_WIRE_MAGIC                                                                            \
     { 'S', 'T', 'O', 'A' }
-#define STOA_WIRE_VERSION 1U
+
+// Bytes are marked with the lowest version that can hold them, so that older readers open all that
+// they can.
+enum {
+    STOA_WIRE_FIRST_VERSION = 1,
+    STOA_WIRE_EVENTS_VERSION, // adds the fixed tick and the backlogs of events
+    STOA_WIRE_LATEST_VERSION = STOA_WIRE_EVENTS_VERSION
+};
 
 typedef enum stoa_wire_kind {
     STOA_WIRE_IMAGE = 1,
@@ -30,7 +37,7 @@ uint64_t stoa_wire_check(const uint8_t *bytes, uint32_t size);
 
 // A zeroed one is empty.
 typedef struct stoa_component_set {
-    uint8_t bits[STOA_MAX_COMPONENTS / 8];
+    uint8_t bits[(STOA_MAX_COMPONENTS + 7) / 8];
 } stoa_component_set;
 
 static inline void stoa_component_set_add(stoa_component_set *set, stoa_component component) {
@@ -50,6 +57,7 @@ typedef struct stoa_wire_writer {
     stoa_bytes *bytes;
     stoa_words objects;
     stoa_component_set met;
+    uint16_t version; // raised by whatever needs more than the first
     stoa_status status;
 } stoa_wire_writer;
 
@@ -75,7 +83,8 @@ typedef struct stoa_wire_reader {
     const uint8_t *filled; // with `fetch`, the bytes from here on are not there yet
     stoa_fetch fetch;
     stoa_list objects; // those not yet used
-    uint32_t depth;    // of lists and maps
+    uint16_t version;
+    uint32_t depth; // of lists and maps
     // If not empty, a flag for each ref that there was before reading began, set once it is read.
     stoa_bytes seen;
     size_t shared_bytes; // what the values so flagged take, which reading did not have to allocate

@@ -70,11 +70,11 @@ static stoa_status check_kind(stoa_context *context, const stoa_wire_header *hea
                          "of diff() to applyDiff(), and of save() to load().",
                          wanted);
     }
-    if (header->version != STOA_WIRE_VERSION) {
+    if (header->version < STOA_WIRE_FIRST_VERSION || header->version > STOA_WIRE_LATEST_VERSION) {
         return STOA_FAIL(context, STOA_ERROR_DOCUMENT,
-                         "The bytes have format version %u, and this Stoa reads version %u. "
+                         "The bytes have format version %u, and this Stoa reads up to version %u. "
                          "Upgrade stoa-ecs.",
-                         header->version, STOA_WIRE_VERSION);
+                         header->version, (uint32_t)STOA_WIRE_LATEST_VERSION);
     }
     if (header->kind != kind) {
         return STOA_FAIL(context, STOA_ERROR_DOCUMENT,
@@ -94,6 +94,7 @@ stoa_wire_reader stoa_wire_open(stoa_schema *schema, const stoa_image *image, st
     reader.fetch = image->fetch;
     reader.filled = start;
     stoa_wire_get(&reader, header, sizeof *header);
+    reader.version = header->version;
     if (reader.status == STOA_OK &&
         stoa_wire_try(&reader, check_kind(schema->context, header, kind)) &&
         stoa_wire_expect(&reader, header->size == bytes.count)) {

@@ -7,7 +7,8 @@
 #include "stoa/snapshots.h"
 
 stoa_wire_writer stoa_wire_start(stoa_schema *schema, stoa_bytes *bytes) {
-    stoa_wire_writer writer = {.schema = schema, .bytes = bytes};
+    stoa_wire_writer writer = {
+        .schema = schema, .bytes = bytes, .version = STOA_WIRE_FIRST_VERSION};
     bytes->count = 0;
     stoa_wire_put(&writer, &(stoa_wire_header){0}, sizeof(stoa_wire_header));
     return writer;
@@ -16,13 +17,7 @@ stoa_wire_writer stoa_wire_start(stoa_schema *schema, stoa_bytes *bytes) {
 void stoa_wire_finish(stoa_wire_writer *writer, stoa_wire_kind kind, uint32_t state_size,
                       uint64_t base) {
     stoa_wire_header header = {
-        STOA_WIRE_MAGIC,
-        STOA_WIRE_VERSION,
-        (uint16_t)kind,
-        writer->bytes->count,
-        state_size,
-        base,
-        0,
+        STOA_WIRE_MAGIC, writer->version, (uint16_t)kind, writer->bytes->count, state_size, base, 0,
     };
     if (writer->status == STOA_OK) {
         memcpy(writer->bytes->items, &header, sizeof header);

@@ -166,13 +166,11 @@ static void put_singletons(image_writer *work) {
 
 static stoa_status write_image(image_writer *work, const stoa_component_set *known) {
     stoa_world *world = work->world;
-    stoa_view *all;
-    STOA_TRY(stoa_view_of(world, NULL, 0, &all));
     STOA_TRY(STOA_RESERVE(&world->context, work->order, world->schema.components.count));
     stoa_progress progress = stoa_state_of(world).progress;
     stoa_wire_put(&work->wire, &progress, sizeof progress);
     put_slots(&work->wire, &world->store);
-    put_tables(work, all);
+    put_tables(work, stoa_world_everything(world));
     put_links_and_keys(&work->wire, &world->store);
     put_singletons(work);
     uint32_t state_size = work->wire.bytes->count - (uint32_t)sizeof(stoa_wire_header);

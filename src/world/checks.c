@@ -14,7 +14,7 @@ stoa_status stoa_world_use_view(stoa_world *world, const stoa_view *view, bool w
     }
     for (uint32_t at = 0; at < view->terms.count; at++) {
         stoa_term term = view->terms.items[at];
-        if (term.kind != STOA_TERM_EXACTLY) {
+        if (stoa_term_has_component(term)) {
             STOA_TRY(stoa_schedule_allow(&world->schedule, term.component, STOA_ACCESS_READ));
         }
     }

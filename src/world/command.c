@@ -5,7 +5,8 @@
 #include "schema/value.h"
 #include "storage/rows.h"
 
-_Static_assert(STOA_MAX_COMPONENTS <= 1U << 12 && STOA_MAX_VALUE_SIZE < 1U << 17,
+_Static_assert(STOA_MAX_COMPONENTS <= 1U << 13 &&
+                   STOA_MAX_VALUE_SIZE / sizeof(stoa_command_part) < 1U << 16,
                "a part's head holds any component and size");
 
 static uint32_t padded_size(const stoa_type_info *layout) {
@@ -19,7 +20,7 @@ uint32_t stoa_part_head_of(const stoa_world *world, stoa_component component, st
         head.has_refs = true;
     } else if (mode == STOA_PART_VALUE) {
         head.has_refs = layout->has_refs;
-        head.size = padded_size(layout);
+        head.blocks = padded_size(layout) / sizeof(stoa_command_part);
     }
     head.has_refs |=
         mode <= STOA_PART_VALUE && stoa_component_of(&world->schema, component)->is_relation;
@@ -80,7 +81,7 @@ stoa_status stoa_commands_append(stoa_world *world, stoa_bytes *stream,
     for (uint32_t at = 0; at < count; at++) {
         STOA_TRY(stoa_part_check(world, &parts[at]));
         STOA_TRY(stoa_components_check_small(&world->schema, parts[at].component));
-        size += sizeof(stoa_command_part) + head_of(world, &parts[at]).size;
+        size += sizeof(stoa_command_part) + stoa_part_size(head_of(world, &parts[at]));
     }
     // The stream only carries arguments in, and a full world can still be written to.
     STOA_TRY(STOA_RESERVE_WAIVED(&world->context, *stream, size));
@@ -89,7 +90,7 @@ stoa_status stoa_commands_append(stoa_world *world, stoa_bytes *stream,
     stream->count += command->size;
     STOA_EACH_PART (part, command) {
         *part = (stoa_command_part){.head = head_of(world, parts)};
-        if (part->head.size > 0) {
+        if (part->head.blocks > 0) {
             stoa_copy_value(stoa_part_value(part), parts->value,
                             stoa_component_of(&world->schema, parts->component)->layout->size);
         }

@@ -41,10 +41,10 @@ typedef enum stoa_part_mode {
 // A part that gives a relation claims refs too, for the same reason.
 typedef union stoa_part_head {
     struct {
-        uint32_t component : 12;
+        uint32_t component : 13;
         uint32_t mode : 2;
         uint32_t has_refs : 1; // in the value that follows, whatever the mode has become
-        uint32_t size : 17;    // of that value, with its padding
+        uint32_t blocks : 16;  // the size of that value with its padding: see stoa_part_size()
     };
     uint32_t word;
 } stoa_part_head;
@@ -53,6 +53,11 @@ typedef struct stoa_command_part {
     stoa_part_head head;
     uint32_t previous; // in the queue: the entity's latest part for another component
 } stoa_command_part;
+
+// The bytes of the value that follows a head.
+static inline uint32_t stoa_part_size(stoa_part_head head) {
+    return head.blocks * (uint32_t)sizeof(stoa_command_part);
+}
 
 // The `word` of the head for a component that exists.
 uint32_t stoa_part_head_of(const stoa_world *world, stoa_component component, stoa_part_mode mode);
@@ -83,14 +88,14 @@ static inline uint8_t *stoa_part_value(const stoa_command_part *part) {
 }
 
 static inline stoa_command_part *stoa_part_next(const stoa_command_part *part) {
-    return (stoa_command_part *)(void *)(stoa_part_value(part) + part->head.size);
+    return (stoa_command_part *)(void *)(stoa_part_value(part) + stoa_part_size(part->head));
 }
 
 // NULL unless a command has exactly one part.
 static inline const stoa_command_part *stoa_only_part(const stoa_command *command) {
     const stoa_command_part *part = (const void *)(command + 1);
     bool is_alone = command->size > sizeof *command &&
-                    command->size == sizeof *command + sizeof *part + part->head.size;
+                    command->size == sizeof *command + sizeof *part + stoa_part_size(part->head);
     return is_alone ? part : NULL;
 }
 

@@ -209,8 +209,7 @@ stoa_status stoa_clear(stoa_world *world) {
     STOA_TRY(stoa_world_allow_everything(world, "clear"));
     stoa_store *store = &world->store;
     // The view of everything gives the notices an order that depends on state alone.
-    stoa_view *all;
-    STOA_TRY(stoa_view_of(world, NULL, 0, &all));
+    const stoa_view *all = stoa_world_everything(world);
     STOA_TRY(reserve_for_tables(world, all->tables.items, all->tables.count));
     // While every entity still has its parent.
     for (uint32_t at = 0; at < all->tables.count; at++) {

@@ -39,21 +39,23 @@ uint32_t stoa_size(const stoa_world *world) {
     return world->store.size;
 }
 
-static stoa_status holders_of(stoa_world *world, stoa_component component, stoa_view **view) {
+static stoa_status holders_of(stoa_world *world, stoa_component component, bool includes_disabled,
+                              stoa_view **view) {
     STOA_TRY(stoa_world_allow(world, component, STOA_ACCESS_READ));
-    return stoa_view_of(world, &(stoa_term){STOA_TERM_HAVING, component}, 1, view);
+    const stoa_term terms[] = {{STOA_TERM_HAVING, component}, {.kind = STOA_TERM_INCLUDE_DISABLED}};
+    return stoa_view_of(world, terms, includes_disabled ? 2 : 1, view);
 }
 
 stoa_status stoa_count(stoa_world *world, stoa_component component, uint32_t *count) {
     stoa_view *view;
-    STOA_TRY(holders_of(world, component, &view));
+    STOA_TRY(holders_of(world, component, true, &view));
     *count = stoa_view_size(view);
     return STOA_OK;
 }
 
 stoa_status stoa_first(stoa_world *world, stoa_component component, stoa_entity *entity) {
     stoa_view *view;
-    STOA_TRY(holders_of(world, component, &view));
+    STOA_TRY(holders_of(world, component, false, &view));
     *entity = stoa_select_lowest(&world->store, view);
     return STOA_OK;
 }

@@ -118,7 +118,7 @@ static stoa_status gather_links(stoa_world *world, const stoa_command *command,
     uint32_t stride = stoa_link_type_of(&world->schema, layout)->size;
     *list = 0;
     STOA_EACH_PART (part, command) {
-        if (part->head.component == relation && part->head.size > 0) {
+        if (part->head.component == relation && part->head.blocks > 0) {
             STOA_TRY(stoa_links_join(world, relation, stoa_links_in(&world->schema, relation, list),
                                      (stoa_links){stoa_part_value(part), 1, stride}, list));
             STOA_TRY(stoa_heap_defer_release(&world->schema, *list));
@@ -129,7 +129,7 @@ static stoa_status gather_links(stoa_world *world, const stoa_command *command,
 
 stoa_status stoa_links_adapt(stoa_world *world, stoa_command *command) {
     STOA_EACH_PART (part, command) {
-        if (part->head.size > 0 &&
+        if (part->head.blocks > 0 &&
             stoa_component_of(&world->schema, part->head.component)->is_relation) {
             stoa_entity *target = (void *)stoa_part_value(part);
             *target = stoa_alive(world, *target) ? *target : STOA_NONE;

@@ -44,7 +44,7 @@ static STOA_INLINE bool stoa_queue_plain_spawn(stoa_world *world, stoa_command *
         }
         stoa_queue_part(queue, offset + at, head, stoa_part_value(part), latest);
         latest = offset + at;
-        at += (uint32_t)sizeof *part + head.size;
+        at += (uint32_t)sizeof *part + stoa_part_size(head);
     }
     stoa_entity entity = stoa_slots_issue(store, STOA_ENTITY_LIVE | STOA_ENTITY_EDITED);
     queue->latest.items[stoa_slot_of(entity)] = latest;
@@ -60,7 +60,8 @@ static STOA_INLINE bool stoa_queue_plain_edit(stoa_world *world, stoa_entity ent
     uint64_t bits;
     uint32_t slot = stoa_slot_of(entity);
     uint32_t offset = queue->stream.count;
-    uint32_t size = (uint32_t)(sizeof(stoa_command) + sizeof(stoa_command_part)) + head.size;
+    uint32_t size =
+        (uint32_t)(sizeof(stoa_command) + sizeof(stoa_command_part)) + stoa_part_size(head);
     uint32_t seen = 0;
     if (!stoa_record_read_settled(store, entity, &bits) || slot >= queue->latest.count ||
         size > queue->stream.capacity - offset ||

@@ -46,7 +46,7 @@ static stoa_status append_addition(stoa_world *world, stoa_bytes *stream,
     stoa_component component = queued->head.component;
     const stoa_type_info *layout = stoa_component_of(&world->schema, component)->layout;
     stoa_part_head head = {.word = stoa_part_head_of(world, component, STOA_PART_VALUE)};
-    uint32_t size = (uint32_t)sizeof *queued + head.size;
+    uint32_t size = (uint32_t)sizeof *queued + stoa_part_size(head);
     uint32_t start = stream->count - (*command)->size;
     STOA_TRY(STOA_RESERVE(&world->context, *stream, size));
     *command = (void *)(stream->items + start);
@@ -101,7 +101,7 @@ static inline uint32_t put_part(stoa_world *world, uint32_t offset, uint32_t *la
                            stoa_part_value(part_at(&world->queue, offset)), 1);
         world->queue.has_refs = true;
     }
-    return offset + (uint32_t)sizeof *part + head.size;
+    return offset + (uint32_t)sizeof *part + stoa_part_size(head);
 }
 
 static inline stoa_status queue_spawn(stoa_world *world, stoa_command *command) {

@@ -31,7 +31,7 @@ static STOA_INLINE void stoa_queue_part(const stoa_queue *queue, uint32_t offset
     stoa_command_part *copy = (void *)(queue->stream.items + offset);
     copy->head = head;
     copy->previous = previous;
-    stoa_copy_pairs(stoa_part_value(copy), value, head.size);
+    stoa_copy_pairs(stoa_part_value(copy), value, stoa_part_size(head));
 }
 
 // The latest queued part for an entity's component, or NULL.

@@ -166,12 +166,14 @@ static stoa_status rank_sources(stoa_world *world, uint32_t target, stoa_compone
 
 static stoa_status view_of_filter(stoa_world *world, const stoa_term *filter, uint32_t count,
                                   stoa_view **view) {
-    stoa_term *terms = stoa_world_list(world, count, sizeof *terms);
+    stoa_term *terms = stoa_world_list(world, count + 1, sizeof *terms);
     if (!terms) {
         return STOA_ERROR_LIMIT;
     }
     STOA_TRY(stoa_terms_of_filter(&world->context, filter, count, terms));
-    STOA_TRY(stoa_view_of(world, terms, count, view));
+    // A filter takes out only what it names.
+    terms[count] = (stoa_term){.kind = STOA_TERM_INCLUDE_DISABLED};
+    STOA_TRY(stoa_view_of(world, terms, count + 1, view));
     return stoa_world_use_view(world, *view, false);
 }
 

@@ -104,6 +104,9 @@ const stoa_clock *stoa_clock_of(const stoa_world *world) {
 }
 
 stoa_status stoa_since(stoa_world *world, stoa_component component, stoa_list *rows) {
-    STOA_TRY(stoa_components_check(&world->schema, component));
-    return stoa_schedule_since(&world->schedule, component, rows);
+    return stoa_schedule_read(&world->schedule, component, STOA_STREAM_WRITES, rows);
+}
+
+stoa_status stoa_receive(stoa_world *world, stoa_component component, stoa_list *values) {
+    return stoa_schedule_read(&world->schedule, component, STOA_STREAM_EVENTS, values);
 }

@@ -29,6 +29,12 @@ stoa_status stoa_view_first(stoa_world *world, const stoa_view *view, stoa_entit
     return STOA_OK;
 }
 
+stoa_status stoa_view_lowest(stoa_world *world, const stoa_view *view, stoa_entity *entity) {
+    STOA_TRY(stoa_world_use_view(world, view, false));
+    *entity = stoa_select_lowest(&world->store, view);
+    return STOA_OK;
+}
+
 stoa_status stoa_view_matches(stoa_world *world, const stoa_view *view, stoa_entity entity,
                               bool *matches) {
     STOA_TRY(stoa_world_use_view(world, view, false));

@@ -12,7 +12,7 @@ static stoa_status set_up(stoa_world *world, const stoa_options *options) {
     STOA_TRY(stoa_schema_init(&world->schema, &world->context));
     STOA_TRY(stoa_store_init(&world->store, &world->schema, options->id ? options->id : 1));
     stoa_view *everything;
-    STOA_TRY(stoa_view_of(world, NULL, 0, &everything));
+    STOA_TRY(stoa_view_of(world, &(stoa_term){.kind = STOA_TERM_INCLUDE_DISABLED}, 1, &everything));
     return options->reserve > 0 ? stoa_slots_reserve(&world->store, options->reserve) : STOA_OK;
 }
 
@@ -134,7 +134,9 @@ stoa_status stoa_trim(stoa_world *world) {
     free_scratch(world);
     free_if_empty(world, &world->notices.queue);
     for (uint32_t at = 0; at < world->tracker.watches.count; at++) {
-        free_if_empty(world, &world->tracker.watches.items[at].stream.rows);
+        for (stoa_stream_kind kind = 0; kind < STOA_STREAM_KIND_COUNT; kind++) {
+            free_if_empty(world, &stoa_tracker_stream(&world->tracker, at, kind)->rows);
+        }
     }
     for (uint32_t at = 0; at < world->events.count; at++) {
         free_if_empty(world, &world->events.items[at].current.values);
@@ -159,9 +161,7 @@ stoa_status stoa_reset(stoa_world *world) {
     STOA_TRY(stoa_clear(world));
     stoa_resources_clear(&world->store);
     stoa_events_free(&world->store, &world->events);
-    for (uint32_t at = 0; at < world->tracker.watches.count; at++) {
-        stoa_stream_clear(&world->store, &world->tracker.watches.items[at].stream);
-    }
+    stoa_tracker_clear(&world->store, &world->tracker);
     stoa_schedule_rewind(&world->schedule);
     stoa_reseed(world, world->seed);
     return STOA_OK;

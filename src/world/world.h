@@ -99,7 +99,14 @@ static STOA_INLINE void stoa_world_refresh(stoa_world *world) {
     stoa_listing_refresh(&world->store, &world->views, world->holds == 0);
 }
 
-// Does that, and checks each component of a view. Terms count as writes only if `walking`.
+// The view of every entity, disabled or not, brought up to date.
+static inline const stoa_view *stoa_world_everything(stoa_world *world) {
+    stoa_world_refresh(world);
+    return world->views.all.items[0];
+}
+
+// Refreshes the lists, and checks each component of a view. Terms count as writes only if
+// `walking`.
 stoa_status stoa_world_use_view(stoa_world *world, const stoa_view *view, bool walking);
 
 // Fails if the running system is restricted, for a call that touches every component.

@@ -92,6 +92,8 @@ static void add_entities(camp *site) {
     stoa_ref object;
     CHECK_OK(stoa_make_object(world, &object));
     CHECK_OK(stoa_edit(world, site->tent, &(stoa_part){site->sprite, &object, false}, 1));
+    const stoa_part asleep[] = {{.component = site->health}, {.component = STOA_DISABLED}};
+    CHECK_OK(stoa_spawn(world, asleep, 2, &site->sleeper));
     CHECK_OK(stoa_reserve(world, &site->reserved));
     stoa_entity gone;
     CHECK_OK(stoa_spawn(world, NULL, 0, &gone));
@@ -110,9 +112,13 @@ static void add_observers(camp *site) {
     }
     CHECK_OK(stoa_view_of(world, terms, 1, &site->living));
     CHECK_OK(stoa_reader_create(world, site->living, &site->reader));
+    const stoa_grant grants[] = {{site->health, STOA_ACCESS_STREAM | STOA_ACCESS_RECEIVE},
+                                 {site->frozen, STOA_ACCESS_RECEIVE},
+                                 {site->nested, STOA_ACCESS_RECEIVE},
+                                 {STOA_NAME, STOA_ACCESS_RECEIVE}};
     const stoa_system_options medic = {.name = "medic",
-                                       .grants = &(stoa_grant){site->health, STOA_ACCESS_STREAM},
-                                       .grant_count = 1,
+                                       .grants = grants,
+                                       .grant_count = sizeof grants / sizeof *grants,
                                        .stage = STOA_STAGE_UPDATE,
                                        .restricted = true};
     stoa_system system;
@@ -147,6 +153,12 @@ stoa_status camp_step(const camp *site) {
         stoa_list rows;
         stoa_run_begin(site->world);
         status = stoa_since(site->world, site->health, &rows);
+        const stoa_component received[] = {site->health, site->frozen, site->nested, STOA_NAME};
+        // All are read even after a loss, so that one step reports every loss.
+        for (size_t at = 0; at < sizeof received / sizeof *received; at++) {
+            stoa_status receiving = stoa_receive(site->world, received[at], &rows);
+            status = status == STOA_OK ? receiving : status;
+        }
         stoa_run_end(site->world);
     }
     stoa_step_abandon(site->world);

@@ -18,6 +18,7 @@ typedef struct camp {
     stoa_entity tent;      // holds every component but `health`, and has the key "tent"
     stoa_entity chief;     // a child of `tent`, with `health`
     stoa_entity guard;     // the next child, in the same table
+    stoa_entity sleeper;   // disabled, with `health`
     stoa_entity reserved;
     stoa_view *living; // writes `health`
     stoa_reader *reader;
@@ -26,13 +27,15 @@ typedef struct camp {
 // Registers the components in an empty world.
 void camp_open_empty(camp *site);
 
-// Also adds entities, resources, events, a backlog, subscriptions and a reader.
+// Also adds entities, resources, events, backlogs of writes and of events, subscriptions and a
+// reader.
 void camp_open(camp *site);
 
 // Checks the invariants, and that destroying the world gives every byte back.
 void camp_close(camp *site);
 
-// Runs a step in which each system reads the stream of `health`.
+// Runs a step in which each system reads the stream of `health`, and receives it, `frozen`,
+// `nested` and names.
 stoa_status camp_step(const camp *site);
 
 // Takes the undelivered notices, and counts them.

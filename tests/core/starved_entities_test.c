@@ -67,6 +67,14 @@ static stoa_status remove_one(attempt *test) {
     return stoa_remove(test->world, test->site.chief, test->site.health, NULL);
 }
 
+static stoa_status disable(attempt *test) {
+    return stoa_edit(test->world, test->site.chief, &(stoa_part){.component = STOA_DISABLED}, 1);
+}
+
+static stoa_status enable(attempt *test) {
+    return stoa_remove(test->world, test->site.sleeper, STOA_DISABLED, NULL);
+}
+
 static stoa_status update(attempt *test) {
     return stoa_update(test->world, test->site.chief, test->site.health, test->parts[1].value);
 }
@@ -221,6 +229,8 @@ static void entities_change_whole_or_not_at_all(void) {
         {"despawn tree", despawn_tree, NULL, true},
         {"edit", edit, NULL, true},
         {"remove one", remove_one, NULL, true},
+        {"disable", disable, NULL, true},
+        {"enable", enable, NULL, true},
         {"update", update, NULL, true},
         {"set", set, use_up_slots, true},
         {"set parent", set_parent, add_crowd, true},

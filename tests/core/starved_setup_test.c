@@ -132,6 +132,17 @@ static stoa_status make_view(attempt *test) {
                         sizeof result);
 }
 
+static stoa_status include_disabled(attempt *test) {
+    const stoa_term terms[] = {{STOA_TERM_READ, test->site.health},
+                               {.kind = STOA_TERM_INCLUDE_DISABLED}};
+    stoa_view *view;
+    STOA_TRY(stoa_view_of(test->world, terms, 2, &view));
+    bool matches;
+    CHECK_OK(stoa_view_matches(test->world, view, test->site.sleeper, &matches));
+    CHECK(matches);
+    return STOA_OK;
+}
+
 static stoa_status subscribe(attempt *test) {
     uint32_t result;
     return attempt_keep(test, stoa_subscribe(test->world, test->view, STOA_ON_EXIT, &result),
@@ -152,7 +163,8 @@ static stoa_status read_changes(attempt *test) {
 }
 
 static stoa_status add_system(attempt *test) {
-    const stoa_grant grants[] = {{test->site.sample, STOA_ACCESS_STREAM},
+    const stoa_grant grants[] = {{test->site.sample, STOA_ACCESS_STREAM | STOA_ACCESS_RECEIVE},
+                                 {test->site.sprite, STOA_ACCESS_RECEIVE},
                                  {STOA_TRANSFORM, STOA_ACCESS_STREAM},
                                  {test->site.health, STOA_ACCESS_STREAM}};
     const stoa_system_options options = {.name = "cook",
@@ -161,7 +173,7 @@ static stoa_status add_system(attempt *test) {
                                          .grants = grants,
                                          .before_count = 1,
                                          .after_count = 1,
-                                         .grant_count = 3,
+                                         .grant_count = 4,
                                          .stage = STOA_STAGE_STARTUP,
                                          .restricted = true};
     stoa_system result;
@@ -216,6 +228,7 @@ static void setting_up_happens_whole_or_not_at_all(void) {
         {"make object", make_object, NULL, false},
         {"register component", register_component, NULL, true},
         {"make view", make_view, NULL, false},
+        {"include disabled", include_disabled, NULL, false},
         {"subscribe", subscribe, use_up_subscriptions, false},
         {"make reader", make_reader, attempt_view_transforms, true},
         {"read changes", read_changes, change_health, false},

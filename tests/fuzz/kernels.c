@@ -63,6 +63,7 @@ static stoa_status compile(const camp *site, stoa_spatial *index, const uint8_t 
         {.name = "Frozen", .kind = STOA_USE_COMPONENT, .component = site->frozen},
         {.name = "Health", .kind = STOA_USE_COMPONENT, .component = site->health},
         {.name = "Leader", .kind = STOA_USE_COMPONENT, .component = site->leader},
+        {.name = "Disabled", .kind = STOA_USE_COMPONENT, .component = STOA_DISABLED},
         {.name = "Place", .kind = STOA_USE_COMPONENT, .component = STOA_TRANSFORM},
         {.name = "near", .kind = STOA_USE_SPATIAL, .spatial = index},
         {.name = "LIMIT", .kind = STOA_USE_NUMBER, .number = 3},

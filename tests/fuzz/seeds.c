@@ -41,6 +41,8 @@ static const char *const TEXTS[][2] = {
      "for (const q of near.within({ x: o.dx, y: dt, z: far }, 9)) q.h.hp -= o.distance;\n"
      "if (!o.h) continue; best = o; s.triple[o.dz] += o.t.scale.x; if (on) break }\n"
      "s.target = best?.entity ?? NONE; sum('a', near.nearest(t.scale).distanceSquared)"},
+    {"kernel", "if (has(who, Disabled)) remove(who, Disabled); else if (on) add(Disabled);\n"
+               "spawn(Health, Disabled); emit(Health({ hp: at(who, Health).hp })); emit(Disabled)"},
     {"scene",
      "/* Lenient. */ {\"version\":1,\"prefabs\":{\"far\":\"far.json\"},\"entities\":["
      "{\"name\":\"\\ud800\\u0000\",\"parent\":\"gate\",\"prefab\":\"orc\",},// one\n"
@@ -48,7 +50,7 @@ static const char *const TEXTS[][2] = {
     {"prefab",
      "{\"components\":{\"Leader\":2},\"children\":[{\"version\":1,\"components\":"
      "{\"Leader\":1,\"Nested\":{\"orders\":{\"a\":[{\"who\":2}]},\"mottos\":[\"a\",\"b\"]}},"
-     "\"children\":[{\"components\":{\"Transform2\":{}}}]}]}"},
+     "\"children\":[{\"components\":{\"Transform2\":{},\"Disabled\":{}}}]}]}"},
 };
 
 blob read_file(const char *path) {
@@ -114,6 +116,8 @@ void make_seeds(taker *take) {
     CHECK_OK(stoa_clone(site.world, site.tent, true, &copy));
     CHECK_OK(stoa_despawn(site.world, site.guard, NULL));
     CHECK_OK(camp_step(&site));
+    CHECK_OK(stoa_emit(site.world, &(stoa_part){site.health, &(int32_t){5}, false}));
+    CHECK_OK(stoa_emit(site.world, &(stoa_part){.component = STOA_NAME}));
     give_state(take, &site, base);
     CHECK_OK(stoa_reset(site.world));
     give_state(take, &site, base);

@@ -1,8 +1,18 @@
 // When onEnter and onExit fire, and what they may do.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { component, createWorld, NONE, t, without } from 'stoa-ecs';
-import { fails, Frozen, Label, makeWorld, Position, spawnRow, Velocity } from './support.js';
+import { component, createWorld, NONE, prefab, t, without } from 'stoa-ecs';
+import {
+  fails,
+  Frozen,
+  Health,
+  Heat,
+  Label,
+  makeWorld,
+  Position,
+  spawnRow,
+  Velocity,
+} from './support.js';
 
 test('subscriptions fire after the commit, before the call returns, in the order registered', () => {
   const world = makeWorld();
@@ -121,4 +131,74 @@ test('a subscription that throws keeps neither the change nor the others from ha
   world.view(Position).onEnter(() => calls++);
   assert.throws(() => world.spawnBatch(2, Position), /mine/);
   assert.deepEqual([calls, world.size], [2, 2]);
+});
+
+test('onEnter narrows to spawning, editing or restoring', () => {
+  const world = makeWorld();
+  const view = world.view(Position, without(Frozen));
+  const heard = [];
+  for (const reason of ['spawn', 'add', 'restore']) {
+    view.onEnter(() => heard.push(reason), { reasons: [reason] });
+  }
+  let total = 0;
+  view.onEnter(() => total++);
+  view.onEnter(() => total--, { reasons: ['spawn', 'add', 'restore'] });
+  view.onEnter(() => heard.push('never'), { reasons: [] });
+  const expect = (reason, change) => {
+    change();
+    assert.deepEqual(heard.splice(0), [reason], `${change}`);
+  };
+  const inFreeze = (change) => () => {
+    world.freeze();
+    change();
+    world.unfreeze();
+  };
+
+  const saveOf = (key) => ({
+    version: 1,
+    entities: [{ id: 1, key, components: { Position: {} } }],
+  });
+  const spawner = world.kernel({
+    each: { heat: Heat },
+    use: { Position },
+    code: 'spawn(Position);',
+  });
+  world.spawn(Heat);
+  const spawns = [
+    () => world.spawn(Position),
+    () => world.spawnBatch(1, Position),
+    () => world.clone(view.first()),
+    () => world.defer((commands) => commands.spawn(Position)),
+    () => world.set({ id: `key ${world.size}`, components: { Position: { x: 0, y: 0 } } }),
+    () => world.spawnPrefab(prefab(Health), Position),
+  ];
+  for (const change of [...spawns, ...spawns.map(inFreeze)]) expect('spawn', change);
+  expect('spawn', () => spawner.run());
+  expect('spawn', () => world.instantiate(world.exportScene(view.first())));
+  expect('spawn', () => world.load(JSON.stringify(saveOf('new'))));
+
+  const edits = [
+    () => world.add(world.spawn(Health), Position),
+    () => world.remove(world.spawn(Position, Frozen), Frozen),
+    () => world.set({ id: world.spawn(), components: { Position: { x: 0, y: 0 } } }),
+  ];
+  for (const change of [...edits, ...edits.map(inFreeze)]) expect('add', change);
+  expect('add', () => world.view(Heat).add(Position));
+  world.set({ id: 'old', components: {} });
+  expect('add', () => world.load(JSON.stringify(saveOf('old'))));
+
+  const snapshot = world.snapshot();
+  world.despawn('old');
+  expect('restore', () => world.restore(snapshot));
+  world.remove('old', Position);
+  expect('restore', () => world.restore(snapshot));
+  assert.equal(total, 0);
+});
+
+test('onEnter refuses the reasons for leaving, and unknown options', () => {
+  const view = makeWorld().view(Position);
+  const subscribe = (options) => () => view.onEnter(() => {}, options);
+  fails('ECS_SHAPE', subscribe({ reasons: ['despawn'] }), /one of spawn, add, restore/);
+  fails('ECS_SHAPE', subscribe({ reasons: 'spawn' }), /reasons/);
+  fails('ECS_SHAPE', subscribe({ reason: ['spawn'] }), /reason/);
 });

@@ -85,3 +85,11 @@ export function addStreamReader(world, streamed, name = 'reader') {
   world.system({ name, streams: [streamed], run: ({ since }) => runs.push(since(streamed)) });
   return runs;
 }
+
+/** Adds a system that receives a component. Returns a list of what each run got. */
+export function addReceiver(world, received, options) {
+  const runs = [];
+  const run = ({ receive }) => runs.push(receive(received));
+  world.system({ name: 'receiver', receives: [received], run, ...options });
+  return runs;
+}

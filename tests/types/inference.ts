@@ -3,8 +3,10 @@ import {
   anyOf,
   component,
   createWorld,
+  Disabled,
   exactly,
   having,
+  includeDisabled,
   Name,
   optional,
   read,
@@ -133,13 +135,30 @@ world.view(Mesh, optional(read(Position))).onExit((_, mesh, p) => {
 // @ts-expect-error a misspelt component
 world.view(without('Forzen'));
 
+world.view(Position).onEnter(() => {}, { reasons: ['spawn', 'add', 'restore'] });
+// @ts-expect-error a reason for leaving
+world.view(Position).onEnter(() => {}, { reasons: ['despawn'] });
+
+// Disabled entities
+world.view(includeDisabled(), optional(Disabled), Position).each((_, p) => (p.x = 0));
+world.add(entity, 'Disabled');
+const [sleeper] = world.query({ components: ['pose', Position, includeDisabled()] });
+is<number>()(sleeper.Position.x + sleeper.pose.weight);
+is<'pose' | 'Position'>()(Object.keys(sleeper.meta)[0] as keyof typeof sleeper.meta);
+is<number | undefined>()(world.first('temperature', includeDisabled()));
+// @ts-expect-error first takes no other term
+world.first(Position, exactly());
+
 // Systems
 world.system({
   name: 'steer',
   reads: ['pose'],
   writes: [Position],
   streams: ['temperature'],
-  run({ ecs, since, commands }) {
+  receives: ['temperature', Position],
+  run({ ecs, since, receive, fixedTick, commands }) {
+    is<number[]>()(receive('temperature'));
+    is<number>()(receive(Position)[0].x + fixedTick);
     is<number>()(since('temperature')[0].value);
     is<number | undefined>()(ecs.first('pose')?.weight);
     commands.add(entity, Position({ y: 1 }));

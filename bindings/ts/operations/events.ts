@@ -1,5 +1,8 @@
-// Events: values that belong to no entity, and last for one step.
+// Events: values that belong to no entity. They last for one step, or until they are received.
+import type { Core } from '../core/core.js';
 import * as abi from '../generated/exports.js';
+import type { Codec } from '../schema/codec.js';
+import type { Binding } from '../schema/registry.js';
 import { stagePart } from '../state/parts.js';
 import type { WorldState } from '../state/state.js';
 
@@ -18,6 +21,16 @@ export function events(state: WorldState, component: unknown): unknown[] {
   const { core } = state;
   const { id, codec } = state.beginWith(component);
   core.checked.events(id, core.result);
+  return listedValues(core, codec);
+}
+
+/** See `RunContext.receive`. */
+export function receive(core: Core, { id, codec }: Binding): unknown[] {
+  core.checked.receive(id, core.result);
+  return listedValues(core, codec);
+}
+
+function listedValues(core: Core, codec: Codec): unknown[] {
   const first = core.word(core.result + abi.LIST_ITEMS);
   const values = new Array<unknown>(core.word(core.result + abi.LIST_COUNT));
   for (let at = 0; at < values.length; at++) values[at] = codec.read(first + at * codec.size);

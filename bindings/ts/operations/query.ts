@@ -5,7 +5,7 @@ import { EcsError, wrongArgument } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type { Binding, Resolver } from '../schema/registry.js';
 import { withAllUnknown } from '../schema/unknown.js';
-import { type ResolvedTerm, stageTerms } from '../schema/terms.js';
+import { isIncludeDisabled, type ResolvedTerm, stageTerms } from '../schema/terms.js';
 import { get } from './entities.js';
 import type { WorldState } from '../state/state.js';
 import type { Meta, Select, Written } from './verb-types.js';
@@ -20,6 +20,8 @@ interface Shown extends ResolvedTerm {
   readonly binding: Binding;
 }
 
+const INCLUDE_DISABLED: ResolvedTerm = { kind: abi.TERM_INCLUDE_DISABLED, binding: undefined };
+
 function readMeta(core: Core, cell: number): Meta {
   const stamp = cell + abi.CELL_STAMP;
   return { at: core.double(stamp + abi.STAMP_AT), rev: core.double(stamp + abi.STAMP_REVISION) };
@@ -31,7 +33,6 @@ function readId(core: Core, row: number, entity: number): number | string {
 }
 
 function resolveShown(resolve: Resolver, references: readonly unknown[], kind: number): Shown[] {
-  checkArray(kind === abi.TERM_READ ? 'components' : 'optional', references);
   return Array.from(references, (reference) => {
     const binding = resolve(reference);
     return { kind, binding, name: typeof reference === 'string' ? reference : binding.shortName };
@@ -94,16 +95,21 @@ export function query(state: WorldState, select: AnySelect, resolve: Resolver): 
 function selectRows(state: WorldState, select: AnySelect, resolve: Resolver): unknown[] {
   checkOptions('query', select, ['components', 'optional', 'without', 'where']);
   const { components, optional = [], without = [], where = {} } = select;
+  checkArray('components', components);
+  checkArray('optional', optional);
   checkArray('without', without);
   if (!isOrdinary(where)) throw wrongArgument('where', 'a plain object', where);
   const { core } = state;
   state.begin();
+  // Copied first, since `filter` would pass over a hole.
+  const required = Array.from(components).filter((entry) => !isIncludeDisabled(entry));
   const shown = [
-    ...resolveShown(resolve, components, abi.TERM_READ),
+    ...resolveShown(resolve, required, abi.TERM_READ),
     ...resolveShown(resolve, optional, abi.TERM_OPTIONAL_READ),
   ];
   checkDistinctNames(shown);
   const terms: ResolvedTerm[] = [...shown];
+  if (required.length < components.length) terms.push(INCLUDE_DISABLED);
   for (const reference of without) {
     terms.push({ kind: abi.TERM_WITHOUT, binding: resolve(reference) });
   }
@@ -124,9 +130,16 @@ function selectRows(state: WorldState, select: AnySelect, resolve: Resolver): un
 }
 
 /** See `Verbs.first`. */
-export function first(state: WorldState, component: unknown): unknown {
+export function first(state: WorldState, component: unknown, term: unknown): unknown {
   const { core } = state;
-  core.checked.first(state.beginWith(component).id, core.result);
+  const binding = state.beginWith(component);
+  if (isIncludeDisabled(term)) {
+    const terms = [{ kind: abi.TERM_HAVING, binding }, INCLUDE_DISABLED];
+    core.checked.view_of(stageTerms(core, terms), terms.length, core.result);
+    core.checked.view_lowest(core.word(core.result), core.result);
+  } else {
+    core.checked.first(binding.id, core.result);
+  }
   return get(state, core.double(core.result), component);
 }
 

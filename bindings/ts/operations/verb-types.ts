@@ -2,6 +2,7 @@
 import type { AnyComponent } from '../schema/component.js';
 import type { Entity, EntityRef, InputOf, ValueOf, WholeOf } from '../schema/inference.js';
 import type { ComponentRef, NameOf, SchemaNamed, ShortName } from '../schema/names.js';
+import type { IncludeDisabled } from '../schema/terms.js';
 
 /** When a value was last written. */
 export interface Meta {
@@ -16,8 +17,8 @@ export type RowKey<Ref> = Ref extends AnyComponent ? ShortName<Ref['name']> : Re
 
 /** What `query` asks for. */
 export interface Select<Known extends AnyComponent, Required, Optional> {
-  /** All of these must be held. They decide the rows. */
-  components: readonly Required[];
+  /** All of these must be held. They decide the rows. `includeDisabled()` may be among them. */
+  components: readonly (Required | IncludeDisabled)[];
   /** Read when held. */
   optional?: readonly Optional[];
   /** None of these may be held. */
@@ -72,6 +73,7 @@ export interface Verbs<Known extends AnyComponent = AnyComponent> {
   /** Copies the value on the holder with the lowest slot. */
   first<const Ref extends ComponentRef<Known>>(
     component: Ref,
+    term?: IncludeDisabled,
   ): ValueOf<SchemaNamed<Known, Ref>> | undefined;
   /** Copies one entity's value, if it is alive and holds one. */
   get<const Ref extends ComponentRef<Known>>(

@@ -20,8 +20,14 @@ export const Transform = component('stoa/Transform', types.Transform);
  */
 export const Transform2 = component('stoa/Transform2', types.Transform2);
 
+/**
+ * A tag that takes an entity out of play. Views, kernels, indexes, `query` and `first` skip its
+ * holders, unless they name it or have the term `includeDisabled()`.
+ */
+export const Disabled = component('stoa/Disabled', types.Disabled);
+
 /** In the order of their ids. */
-export const BUILT_INS = [Name, Transform, Transform2] as const;
+export const BUILT_INS = [Name, Transform, Transform2, Disabled] as const;
 
 /** Any of the built-in descriptors. */
 export type BuiltIn = (typeof BUILT_INS)[number];

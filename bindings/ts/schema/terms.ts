@@ -94,7 +94,21 @@ export function exactly(): Filter<never> {
   return new Term(abi.TERM_EXACTLY, []);
 }
 
-/** A `stoa_term`. Only `exactly` has no component. */
+/** What `includeDisabled` returns: a filter that `query` and `first` take too. */
+export type IncludeDisabled = Term<{ filter: never; includesDisabled: true }>;
+
+/** Lets in the entities that hold `Disabled`, which are otherwise skipped. */
+export function includeDisabled(): IncludeDisabled {
+  checkCount(arguments, 0, 'view(A, B, includeDisabled())');
+  return new Term(abi.TERM_INCLUDE_DISABLED, []);
+}
+
+/** Whether a value is that term. */
+export function isIncludeDisabled(value: unknown): boolean {
+  return value instanceof Term && value.kind === abi.TERM_INCLUDE_DISABLED;
+}
+
+/** A `stoa_term`. Only `exactly` and `includeDisabled` have no component. */
 export interface ResolvedTerm {
   readonly kind: number;
   readonly binding: Binding | undefined;
@@ -123,7 +137,7 @@ function resolveEach(
   for (const term of terms) {
     if (!(term instanceof Term)) {
       resolved.push({ kind: bareKind, binding: registry.resolve(term) });
-    } else if (term.kind === abi.TERM_EXACTLY) {
+    } else if (term.kind >= abi.TERM_EXACTLY) {
       resolved.push({ kind: term.kind, binding: undefined });
     } else if (term.references.length === 0) {
       throw new EcsError('ECS_SHAPE', 'having, without and anyOf need at least one component.');

@@ -6,6 +6,15 @@ import { Chore } from '../core/scratch.js';
 import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
 
+/** Why an entity entered a view. `add` is any edit that began the match. */
+export type EnterReason = 'spawn' | 'add' | 'restore';
+
+/** The options of `onEnter`. */
+export interface EnterOptions {
+  /** Fires only for these. An entity that a clone, a prefab or a file makes counts as `spawn`. */
+  reasons?: readonly EnterReason[];
+}
+
 /** Why an entity left a view. `remove` is any edit that ended the match. */
 export type ExitReason = 'despawn' | 'remove' | 'clear' | 'restore';
 
@@ -15,25 +24,40 @@ export interface ExitOptions {
   reasons?: readonly ExitReason[];
 }
 
-const REASONS = new Map<unknown, number>([
+const ENTER_REASONS = new Map<unknown, number>([
+  ['spawn', abi.ON_ENTER_SPAWN],
+  ['add', abi.ON_ENTER_ADD],
+  ['restore', abi.ON_ENTER_RESTORE],
+]);
+
+const EXIT_REASONS = new Map<unknown, number>([
   ['despawn', abi.ON_DESPAWN],
   ['remove', abi.ON_REMOVE],
   ['clear', abi.ON_CLEAR],
   ['restore', abi.ON_RESTORE],
 ]);
 
-/** The core's flags for the options of `onExit`. */
-export function exitEvents(options: ExitOptions): number {
-  checkOptions('onExit', options, ['reasons']);
-  if (options.reasons === undefined) return abi.ON_EXIT;
-  checkArray('reasons', options.reasons);
+function flagsOf(reasons: readonly unknown[], known: ReadonlyMap<unknown, number>): number {
+  checkArray('reasons', reasons);
   let events = 0;
-  for (const reason of options.reasons) {
-    const event = REASONS.get(reason);
-    if (!event) throw wrongArgument('A reason', `one of ${[...REASONS.keys()].join(', ')}`, reason);
+  for (const reason of reasons) {
+    const event = known.get(reason);
+    if (!event) throw wrongArgument('A reason', `one of ${[...known.keys()].join(', ')}`, reason);
     events |= event;
   }
   return events;
+}
+
+/** The core's flags for the options of `onEnter`. */
+export function enterEvents(options: EnterOptions): number {
+  checkOptions('onEnter', options, ['reasons']);
+  return options.reasons === undefined ? abi.ON_ENTER : flagsOf(options.reasons, ENTER_REASONS);
+}
+
+/** The core's flags for the options of `onExit`. */
+export function exitEvents(options: ExitOptions): number {
+  checkOptions('onExit', options, ['reasons']);
+  return options.reasons === undefined ? abi.ON_EXIT : flagsOf(options.reasons, EXIT_REASONS);
 }
 
 type Listener = (entity: number, ...values: unknown[]) => unknown;

@@ -11,7 +11,12 @@ import { NONE, type WorldState } from '../state/state.js';
 import type { DataBinding } from './cell.js';
 import { ChangeReader } from './changes.js';
 import type { Chunk } from './chunk.js';
-import { exitEvents, type ExitOptions } from '../state/subscriptions.js';
+import {
+  enterEvents,
+  type EnterOptions,
+  exitEvents,
+  type ExitOptions,
+} from '../state/subscriptions.js';
 import { type ResolvedTerm, resolveTerms, stageTerms } from '../schema/terms.js';
 import { sorted, type SortOptions } from './order.js';
 import type { DataArguments } from './view-types.js';
@@ -164,10 +169,10 @@ export class View<
    * Calls back after an entity comes to match, but not for those that match already. Returns the
    * function that unsubscribes.
    */
-  onEnter(listener: (entity: Entity) => unknown): () => void {
-    checkCount(arguments, 1, 'onEnter(listener)');
+  onEnter(listener: (entity: Entity) => unknown, options: EnterOptions = {}): () => void {
+    checkCount(arguments, 2, 'onEnter(listener, options)');
     checkFunction('The listener of onEnter', listener);
-    return this.state.subscriptions.add(this.address, abi.ON_ENTER, listener, []);
+    return this.state.subscriptions.add(this.address, enterEvents(options), listener, []);
   }
 
   /**
@@ -215,7 +220,7 @@ export class Views {
     const resolved = resolveTerms(state.registry, terms);
     let branch = this.root;
     for (const { kind, binding } of resolved) {
-      const key = (binding?.id ?? 0) * (abi.TERM_EXACTLY + 1) + kind;
+      const key = (binding?.id ?? 0) * (abi.TERM_INCLUDE_DISABLED + 1) + kind;
       const next = (branch.next ??= new Map<number, Branch>());
       if (!next.has(key)) next.set(key, {});
       branch = next.get(key) as Branch;

@@ -43,7 +43,13 @@ import * as snapshots from '../features/snapshot.js';
 import type { SpatialOptions } from '../features/spatial/options.js';
 import { createSpatialIndex, type SpatialIndex } from '../features/spatial/spatial.js';
 import type { Snapshot } from '../features/snapshot.js';
-import type { DataTerm, Filter, ViewTerm } from '../schema/terms.js';
+import {
+  type DataTerm,
+  type Filter,
+  type IncludeDisabled,
+  isIncludeDisabled,
+  type ViewTerm,
+} from '../schema/terms.js';
 import { type View, Views } from '../views/view.js';
 import { Commands, defer } from '../operations/commands.js';
 import * as entities from '../operations/entities.js';
@@ -224,7 +230,7 @@ export class World<
     return this.#state.core.exports.size();
   }
 
-  /** How many entities hold a component. */
+  /** How many entities hold a component, disabled or not. */
   count(component: ComponentRef<Known>): number {
     checkCount(arguments, 1, 'count(Component), or view(A, B).count');
     return hierarchy.count(this.#state, component);
@@ -285,9 +291,11 @@ export class World<
   /** Copies the value on the holder with the lowest slot. */
   first<const Ref extends ComponentRef<Known>>(
     component: Ref,
+    term?: IncludeDisabled,
   ): ValueOf<SchemaNamed<Known, Ref>> | undefined {
-    checkCount(arguments, 1, 'first(Component), or view(A, B).first()');
-    return first(this.#state, component) as never;
+    const count = isIncludeDisabled(term) ? 2 : 1;
+    checkCount(arguments, count, 'first(Component), or view(A, B).first()');
+    return first(this.#state, component, term) as never;
   }
 
   /** Copies one entity's value, if it is alive and holds one. */
@@ -504,6 +512,11 @@ export class World<
   /** How many steps have begun. */
   get tick(): number {
     return this.#scheduler.clock(abi.CLOCK_TICK);
+  }
+
+  /** How many fixed steps have begun, in `step` and `fixedStep`. */
+  get fixedTick(): number {
+    return this.#scheduler.clock(abi.CLOCK_FIXED_TICK);
   }
 
   /** Simulated time: the sum of every step's `dt`. */

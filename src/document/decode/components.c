@@ -11,7 +11,7 @@ enum {
     MEANS_NOTHING = 1 << 17
 };
 
-static const char *const FOREIGN_NAMES[STOA_BUILT_IN_COUNT] = {
+static const char *const FOREIGN_NAMES[] = {
     [STOA_NAME] = "ecs.Name",
     [STOA_TRANSFORM] = "gfx.Transform",
     [STOA_TRANSFORM2] = "gfx.Transform2",
@@ -43,8 +43,12 @@ static stoa_status learn_meaning(stoa_decoder *decoder, stoa_ref name, uint32_t 
         schema->context->error.component = component;
         return STOA_ERROR_DOCUMENT;
     }
+    // A file may come from a program with a "Disabled" of its own, which is one to skip.
+    if (component == STOA_DISABLED && decoder->options.skip_unknown && !strchr(text, '/')) {
+        component = STOA_NO_COMPONENT;
+    }
     *meaning = component != STOA_NO_COMPONENT ? component + 1 : MEANS_NOTHING;
-    for (uint32_t at = 0; *meaning == MEANS_NOTHING && at < STOA_BUILT_IN_COUNT; at++) {
+    for (uint32_t at = 0; *meaning == MEANS_NOTHING && at <= STOA_TRANSFORM2; at++) {
         if (strcmp(text, FOREIGN_NAMES[at]) == 0) {
             *meaning = (at + 1) | MEANS_FOREIGN;
         }

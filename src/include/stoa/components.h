@@ -7,7 +7,8 @@
 
 #include "world.h"
 
-#define STOA_MAX_COMPONENTS 4096U
+// The built-in ones included.
+#define STOA_MAX_COMPONENTS 4097U
 // The most bytes in the value of an entity or an event, and in an item of a list or a map.
 #define STOA_MAX_VALUE_SIZE 65536U
 // The most in any type. A component between the two sizes can only be a resource.
@@ -113,6 +114,7 @@ enum {
     STOA_NAME,       // "stoa/Name": a string
     STOA_TRANSFORM,  // "stoa/Transform": a stoa_transform
     STOA_TRANSFORM2, // "stoa/Transform2": a stoa_transform2
+    STOA_DISABLED,   // "stoa/Disabled": a tag, whose holders views skip
     STOA_BUILT_IN_COUNT
 };
 

@@ -14,9 +14,11 @@ typedef enum stoa_term_kind {
     // Filters.
     STOA_TERM_HAVING,
     STOA_TERM_WITHOUT,
-    STOA_TERM_ANY,    // begins a group, of which at least one component must be held
-    STOA_TERM_OR,     // continues the group
-    STOA_TERM_EXACTLY // nothing beyond the required components; `component` is ignored
+    STOA_TERM_ANY, // begins a group, of which at least one component must be held
+    STOA_TERM_OR,  // continues the group
+    // These two ignore `component`.
+    STOA_TERM_EXACTLY,         // nothing beyond the required components
+    STOA_TERM_INCLUDE_DISABLED // STOA_DISABLED makes no difference, even to STOA_TERM_EXACTLY
 } stoa_term_kind;
 
 typedef struct stoa_term {
@@ -27,7 +29,8 @@ typedef struct stoa_term {
 // The tables that match some terms, kept up to date for as long as the world lives.
 typedef struct stoa_view stoa_view;
 
-// Finds or makes the view of these terms.
+// Finds or makes the view of these terms. It skips the holders of STOA_DISABLED, unless a term
+// names that or is STOA_TERM_INCLUDE_DISABLED. So do kernels, spatial indexes and stoa_query().
 stoa_status stoa_view_of(stoa_world *world, const stoa_term *terms, uint32_t count,
                          stoa_view **view);
 
@@ -35,6 +38,9 @@ stoa_status stoa_view_count(stoa_world *world, const stoa_view *view, uint32_t *
 
 // The first entity in walk order, or STOA_NONE.
 stoa_status stoa_view_first(stoa_world *world, const stoa_view *view, stoa_entity *entity);
+
+// The entity with the lowest slot, or STOA_NONE.
+stoa_status stoa_view_lowest(stoa_world *world, const stoa_view *view, stoa_entity *entity);
 
 stoa_status stoa_view_matches(stoa_world *world, const stoa_view *view, stoa_entity entity,
                               bool *matches);
@@ -80,14 +86,18 @@ void *stoa_chunk_column(const stoa_view *view, const stoa_chunk *chunk, stoa_com
 stoa_status stoa_store_leaf(stoa_world *world, stoa_entity entity, stoa_component component,
                             uint32_t leaf, const void *value);
 
-// What a subscription listens for: entering, or any mix of the reasons for leaving.
+// What a subscription listens for: any mix of the reasons for entering and for leaving.
 enum {
-    STOA_ON_ENTER = 1,
+    STOA_ON_ENTER = 1, // for any reason
     STOA_ON_DESPAWN = 2,
     STOA_ON_REMOVE = 4, // an edit ended the match
     STOA_ON_CLEAR = 8,
     STOA_ON_RESTORE = 16,
-    STOA_ON_EXIT = 30
+    STOA_ON_EXIT = 30,
+    // Entering for one reason. The notice's `event` is still STOA_ON_ENTER.
+    STOA_ON_ENTER_SPAWN = 32,
+    STOA_ON_ENTER_ADD = 64, // an edit began the match
+    STOA_ON_ENTER_RESTORE = 128
 };
 
 stoa_status stoa_subscribe(stoa_world *world, const stoa_view *view, uint32_t events,
@@ -160,7 +170,7 @@ typedef struct stoa_row {
 stoa_status stoa_query(stoa_world *world, const stoa_term *terms, uint32_t term_count,
                        const stoa_condition *conditions, uint32_t condition_count, stoa_list *rows);
 
-// The holder of a component that has the lowest slot, or STOA_NONE.
+// The holder of a component that has the lowest slot, or STOA_NONE. It skips what a view would.
 stoa_status stoa_first(stoa_world *world, stoa_component component, stoa_entity *entity);
 
 #endif

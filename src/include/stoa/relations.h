@@ -35,7 +35,7 @@ stoa_status stoa_remove_link(stoa_world *world, stoa_entity source, stoa_compone
 stoa_status stoa_targets_of(stoa_world *world, stoa_entity source, stoa_component relation,
                             stoa_list *targets);
 
-// The sources of a target that pass a filter, in slot order.
+// The sources of a target that pass a filter, disabled or not, in slot order.
 stoa_status stoa_sources_of(stoa_world *world, stoa_entity target, stoa_component relation,
                             const stoa_term *filter, uint32_t filter_count, stoa_list *sources);
 

@@ -1,6 +1,6 @@
 // Exact copies of a world's state, for rollback, checkpoints and replication.
 //
-// An image is the state as bytes, in the format of docs/rollback.md. It names components, not their
+// An image is the state as bytes, in the format of docs/formats.md. It names components, not their
 // ids, so it suits any world that has the same ones. None of these calls is allowed during a walk,
 // and those that change the world are not allowed during a step.
 #ifndef STOA_PUBLIC_SNAPSHOTS_H
@@ -32,7 +32,7 @@ void stoa_seal(void *bytes, uint32_t size);
 stoa_status stoa_restore(stoa_world *world, const stoa_image *image, bool sealed);
 
 // A hash of the state, or of an image's if that is not NULL. It leaves out the world's id, stamps,
-// backlogs, the accumulator, row order, transient components and host objects.
+// backlogs, the accumulator, the fixed tick, row order, transient components and host objects.
 stoa_status stoa_checksum(stoa_world *world, const stoa_image *image, uint64_t *checksum);
 
 // Sealed bytes that take a world from the state of `base`, which has no `fetch`, to this one's.

@@ -24,10 +24,11 @@ typedef enum stoa_stage {
 typedef enum stoa_access {
     STOA_ACCESS_READ = 1,
     STOA_ACCESS_WRITE = 2,
-    STOA_ACCESS_STREAM = 4
+    STOA_ACCESS_STREAM = 4, // for stoa_since()
+    STOA_ACCESS_RECEIVE = 8 // for stoa_receive()
 } stoa_access;
 
-// Writing and streaming both imply reading.
+// Any access implies reading.
 typedef struct stoa_grant {
     stoa_component component;
     stoa_access access;
@@ -107,11 +108,12 @@ typedef struct stoa_clock {
     double time;        // the sum of their lengths
     double accumulator; // time that no fixed step has used yet
     double alpha;       // the accumulator as a fraction of a fixed step
+    double fixed_tick;  // fixed steps begun, which a pass of stoa_stage_begin() is not
 } stoa_clock;
 
 const stoa_clock *stoa_clock_of(const stoa_world *world);
 
-// A backlog may hold this many writes, or four for each entity if that is more.
+// A backlog may hold this many writes or events, or four for each entity if that is more.
 #define STOA_MIN_BACKLOG 1048576U
 
 // The writes to a component between the start of the running system's last run and the start of
@@ -150,5 +152,10 @@ stoa_status stoa_emit(stoa_world *world, const stoa_part *part);
 
 // The readable events of a component, packed one after another.
 stoa_status stoa_events(stoa_world *world, stoa_component component, stoa_list *values);
+
+// The events emitted between the start of the running system's last run, or its adding, and the
+// start of this run, oldest first and packed one after another. They are valid until the next is
+// emitted or the run ends. Fails once after events were dropped.
+stoa_status stoa_receive(stoa_world *world, stoa_component component, stoa_list *values);
 
 #endif

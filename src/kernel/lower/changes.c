@@ -120,7 +120,7 @@ static stoa_part_head head_of(stoa_lowering *self, stoa_operand part, bool remov
     stoa_part_head head = {.word = stoa_part_head_of(self->kernel->world, component,
                                                      removes ? STOA_PART_REMOVE : mode)};
     if (head.mode == STOA_PART_VALUE && is_relation(self, component)) {
-        head.size = type_of_part(self, component)->size;
+        head.blocks = type_of_part(self, component)->size / sizeof(stoa_command_part);
     } else if (is_relation(self, component) && (mode == STOA_PART_VALUE) == removes) {
         stoa_refuse(self, stoa_start_of(self, part.origin),
                     removes ? "A kernel removes all of a relation's links. Write remove(%.*s)."
@@ -149,8 +149,8 @@ static void add_command(stoa_lowering *self, stoa_built_in change, stoa_value en
     bool removes = change == STOA_CALL_REMOVE;
     uint64_t size = sizeof(stoa_command);
     for (uint32_t at = 0; at < parts->count; at++) {
-        size +=
-            sizeof(stoa_command_part) + head_of(self, stoa_argument(self, parts, at), removes).size;
+        size += sizeof(stoa_command_part) +
+                stoa_part_size(head_of(self, stoa_argument(self, parts, at), removes));
     }
     stoa_command command = {.size = (uint32_t)size, .operation = STOA_OPERATION_EDIT_IF_ALIVE};
     stoa_site site = {.kind = STOA_SITE_COMMAND};
@@ -176,7 +176,7 @@ static void add_command(stoa_lowering *self, stoa_built_in change, stoa_value en
         if (head.mode == STOA_PART_VALUE) {
             add_value(self, template, offset, part, head.component);
         }
-        offset += head.size;
+        offset += stoa_part_size(head);
     }
     end_site(self, lanes);
 }

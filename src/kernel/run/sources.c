@@ -17,8 +17,9 @@ stoa_status stoa_sources_settle(stoa_world *world, stoa_sources *sources,
         }
         if (program->is_serial && source->layout.leaf != STOA_RESOURCE_LEAF &&
             source->uses & STOA_SOURCE_WRITTEN_ELSEWHERE) {
-            stoa_term holders = {STOA_TERM_WRITE, source->layout.component};
-            STOA_TRY(stoa_view_of(world, &holders, 1, &source->walked));
+            const stoa_term holders[] = {{STOA_TERM_WRITE, source->layout.component},
+                                         {.kind = STOA_TERM_INCLUDE_DISABLED}};
+            STOA_TRY(stoa_view_of(world, holders, 2, &source->walked));
         }
     }
     return STOA_OK;

@@ -1,23 +1,29 @@
 // The contract, written plainly over Maps. It shares no code and no data structure with the core.
 import { isDeepStrictEqual } from 'node:util';
 
-export const DEFAULTS = { A: { x: 0, y: 0 }, S: '', L: [], U: { n: 0 }, T: true };
+export const DEFAULTS = { A: { x: 0, y: 0 }, S: '', L: [], U: { n: 0 }, T: true, Disabled: true };
 
-/** A view is `{ all, none, any, exact, optional }`, each a list of names or a flag. */
+/** The view of every entity. */
+export const EVERYTHING = { disabled: true };
+
+/** A view is `{ all, none, any, exact, optional, disabled }`, each a list of names or a flag. */
 export function matches(view, held) {
   if (!held) return false;
-  const { all = [], none = [], any, exact } = view;
+  const { all = [], none = [], any, exact, optional = [], disabled } = view;
+  const isNamed = [...all, ...none, ...(any ?? []), ...optional].includes('Disabled');
+  const isSpare = disabled && held.has('Disabled') && !all.includes('Disabled');
   return (
+    (disabled || isNamed || !held.has('Disabled')) &&
     all.every((name) => held.has(name)) &&
     !none.some((name) => held.has(name)) &&
     (!any || any.some((name) => held.has(name))) &&
-    (!exact || held.size === all.length)
+    (!exact || held.size === all.length + (isSpare ? 1 : 0))
   );
 }
 
 /** The names of a view's data terms. */
 export function dataOf({ all = [], optional = [] }) {
-  return [...all, ...optional].filter((name) => name !== 'T');
+  return [...all, ...optional].filter((name) => DEFAULTS[name] !== true);
 }
 
 export class Model {
@@ -28,6 +34,8 @@ export class Model {
   notices = [];
   /** Each stream reader's unread writes. */
   backlogs = [];
+  /** Each receiving system's unread events. */
+  inboxes = [];
   walks = 0;
   freezes = 0;
   queue = [];
@@ -36,7 +44,7 @@ export class Model {
     return this.walks + this.freezes > 0;
   }
 
-  placed(view = {}) {
+  placed(view = EVERYTHING) {
     return this.entities.filter(({ held }) => matches(view, held));
   }
 
@@ -101,10 +109,11 @@ export class Model {
       if (value === null) after.delete(name);
       else if (!after.has(name)) after.set(name, undefined);
     }
+    const entry = before ? 'add' : 'spawn';
     for (const subscription of this.subscriptions) {
       const { view, on } = subscription;
       const entered = matches(view, after);
-      if (matches(view, before) === entered || !on.includes(entered ? 'enter' : reason)) continue;
+      if (matches(view, before) === entered || !on.includes(entered ? entry : reason)) continue;
       const values = entered ? [] : dataOf(view).map((name) => before.get(name));
       this.notices.push({ subscription, entity, values });
     }

@@ -1,7 +1,7 @@
 // Each operation, done to the model first and then to the world. That order lets a subscription,
 // which runs before the world's call returns, find its notice waiting in the model.
 import assert from 'node:assert/strict';
-import { dataOf, DEFAULTS } from './model.js';
+import { dataOf, DEFAULTS, EVERYTHING } from './model.js';
 import { VIEWS } from './programs.js';
 import { COMPONENTS, STOP } from './rig.js';
 
@@ -173,8 +173,8 @@ function subscribe(rig, { view: index, on, reactions }) {
       if (left.length > 0 && !rig.hasUnknownHandles) perform(rig, left.pop());
     });
   const view = rig.view(subscription.view);
-  subscription.stop =
-    on[0] === 'enter' ? view.onEnter(listener) : view.onExit(listener, { reasons: on });
+  const call = ['spawn', 'add'].includes(on[0]) ? 'onEnter' : 'onExit';
+  subscription.stop = view[call](listener, { reasons: on });
   model.subscriptions.push(subscription);
 }
 
@@ -199,6 +199,26 @@ function stream(rig, { name, every }) {
   });
 }
 
+function emit(rig, value, list) {
+  for (const unread of [list, ...rig.model.inboxes]) unread.push(value);
+  rig.world.emit(COMPONENTS.S(value));
+}
+
+function receive(rig, { stage, every, echo }) {
+  const inbox = [];
+  rig.world.system({
+    name: `receiver ${rig.model.inboxes.push(inbox)}`,
+    stage,
+    receives: ['S'],
+    runIf: (world) => world.tick % every === 0,
+    run(context) {
+      const expected = inbox.splice(0);
+      if (echo !== null) emit(rig, echo, rig.events.current);
+      assert.deepEqual(context.receive('S'), expected);
+    },
+  });
+}
+
 function editView(rig, view, parts, call) {
   for (const entity of rig.inWalkOrder(VIEWS[view])) rig.model.edit(entity, parts);
   call(rig.view(VIEWS[view]));
@@ -210,6 +230,7 @@ const OPERATIONS = {
   set,
   subscribe,
   stream,
+  receive,
   spawn(rig, { parts }) {
     bind([rig.model.spawn(parts)], [rig.world.spawn(...rig.parts(parts))]);
   },
@@ -279,12 +300,12 @@ const OPERATIONS = {
     rig.world.setResource(COMPONENTS.S(value));
   },
   emit(rig, { value }) {
-    rig.events.waiting.push(value);
-    rig.world.emit(COMPONENTS.S(value));
+    emit(rig, value, rig.events.waiting);
   },
-  step(rig) {
+  step(rig, { dt }) {
+    rig.time += dt;
     rig.events = { current: rig.events.waiting, waiting: [] };
-    rig.world.step(1);
+    rig.world.step(dt);
   },
   kernel(rig, { x }) {
     rig.model.walks++;
@@ -317,11 +338,13 @@ const OPERATIONS = {
     rig.world.trim();
   },
   clear(rig, { reset }) {
-    rig.model.clear(rig.inWalkOrder({}));
+    rig.model.clear(rig.inWalkOrder(EVERYTHING));
     if (reset) {
       rig.resource = undefined;
       rig.events = { current: [], waiting: [] };
       for (const backlog of rig.model.backlogs) backlog.writes = [];
+      for (const inbox of rig.model.inboxes) inbox.length = 0;
+      rig.time = 0;
     }
     rig.world[reset ? 'reset' : 'clear']();
   },

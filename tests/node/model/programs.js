@@ -4,11 +4,14 @@ import fc from 'fast-check';
 export const VIEWS = [
   { all: ['A'] },
   { all: ['A', 'S'], none: ['T'] },
+  { all: ['A'], disabled: true },
   { all: ['U'], optional: ['A'] },
   { all: ['S'], any: ['L', 'T'] },
   { all: ['A', 'T'], exact: true },
   { all: ['L'], optional: ['S'] },
   { none: ['U'] },
+  { all: ['S', 'Disabled'] },
+  { all: ['U'], exact: true, disabled: true },
 ];
 
 // Few values, so that equal writes and writes that undo each other are common.
@@ -20,6 +23,7 @@ const VALUES = {
   L: fc.array(small, { maxLength: 2 }),
   U: fc.record({ n: small }, { noNullPrototype: true }),
   T: fc.constant(true),
+  Disabled: fc.constant(true),
 };
 
 const name = fc.constantFrom(...Object.keys(VALUES));
@@ -60,7 +64,7 @@ const ANYWHERE = [
   operation('viewRemove', { view, name }, 1),
   operation('viewDespawn', { view }, 1),
   operation('defer', { commands: fc.array(fc.oneof(...BUFFERED)), fail: fc.boolean() }, 1),
-  operation('emit', { value: text }, 1),
+  operation('emit', { value: text }),
   operation('readChanges', { pick }),
   operation('needMemory', {}, 1),
   operation('inspect', { pick }),
@@ -89,16 +93,28 @@ const { inner } = fc.letrec((tie) => {
 
 const outer = fc.oneof(
   { arbitrary: inner, weight: 30 },
-  operation('step', {}, 5),
+  operation('step', { dt: fc.nat(5) }, 5),
   operation('kernel', { x: small }),
   operation('subscribe', {
     view,
-    on: fc.constantFrom(['enter'], ['despawn', 'remove', 'clear'], ['despawn'], ['remove']),
+    on: fc.constantFrom(
+      ['spawn', 'add'],
+      ['spawn'],
+      ['add'],
+      ['despawn', 'remove', 'clear'],
+      ['despawn'],
+      ['remove'],
+    ),
     reactions: fc.array(inner, { maxLength: 3 }),
   }),
   operation('unsubscribe', { pick }, 1),
   operation('follow', { view }),
   operation('stream', { name: fc.constantFrom('A', 'S'), every: fc.integer({ min: 1, max: 3 }) }),
+  operation('receive', {
+    stage: fc.constantFrom('fixedUpdate', 'update', 'cleanup'),
+    every: fc.integer({ min: 1, max: 3 }),
+    echo: fc.option(text),
+  }),
   operation('trim', {}, 1),
   operation('clear', { reset: fc.boolean() }, 1),
 );

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
 // This build checks the core's invariants after every change.
 import * as stoa from '../../../build/debug/index.js';
-import { dataOf, matches, Model } from './model.js';
+import { dataOf, EVERYTHING, matches, Model } from './model.js';
 
 const { component, t } = stoa;
 export const COMPONENTS = {
@@ -12,13 +12,14 @@ export const COMPONENTS = {
   L: component('L', t.list(t.u8)),
   U: component('U', { n: t.u16 }),
   T: component('T'),
+  Disabled: stoa.Disabled,
 };
 export const { STOP } = stoa;
 
 const ascending = (handles) => [...handles].sort((left, right) => left - right);
 
 export class Rig {
-  world = stoa.createWorld({ components: Object.values(COMPONENTS) });
+  world = stoa.createWorld({ components: Object.values(COMPONENTS), fixedDt: 2 });
   model = new Model();
   readers = [];
   /** Components whose `meta` must be exact, and what it was when last looked at. */
@@ -26,6 +27,8 @@ export class Rig {
   seenMeta = new Map();
   resource = undefined;
   events = { current: [], waiting: [] };
+  /** The sum of the steps' lengths. */
+  time = 0;
   memoryWanted = 0;
   /** The first mismatch inside a callback, where the world would catch or defer a throw. */
   failure = undefined;
@@ -38,13 +41,14 @@ export class Rig {
     }
   }
 
-  view({ all = [], none = [], any, exact, optional = [] }) {
+  view({ all = [], none = [], any, exact, optional = [], disabled }) {
     return this.world.view(
       ...all,
       ...optional.map((name) => stoa.optional(name)),
       ...none.map((name) => stoa.without(name)),
       ...(any ? [stoa.anyOf(...any)] : []),
       ...(exact ? [stoa.exactly()] : []),
+      ...(disabled ? [stoa.includeDisabled()] : []),
     );
   }
 
@@ -65,7 +69,7 @@ export class Rig {
   inWalkOrder(view) {
     const handles = [];
     // With no data terms this walk writes nothing, and unlike for…of it shows the dying too.
-    this.world.view().each((handle) => void handles.push(handle));
+    this.view(EVERYTHING).each((handle) => void handles.push(handle));
     return handles
       .map((handle) => this.model.entities.find((entity) => entity.handle === handle))
       .filter(({ held }) => matches(view, held));
@@ -145,6 +149,11 @@ export class Rig {
     for (const view of views) {
       assert.deepEqual(ascending(this.view(view)), ascending(this.copyOf(view).keys()));
     }
+    const enabled = model.placed({ all: ['A'] }).map(({ handle }) => handle);
+    const holders = world.query({ components: ['A'] });
+    assert.deepEqual(ascending(holders.map((row) => row.entity)), ascending(enabled));
+    assert.deepEqual(world.first('A'), holders[0]?.A);
+    assert.equal(world.fixedTick, Math.floor(this.time / 2));
     assert.equal(world.resource('S'), this.resource);
     assert.deepEqual(world.events('S'), this.events.current);
   }

@@ -5,7 +5,7 @@ import { component, createWorld, having, parseScene, t } from 'stoa-ecs';
 import { fails, makeWorld, Position } from '../support.js';
 
 const MOST_ENTITIES = 8_388_607;
-const MOST_TYPES = 4096;
+const MOST_TYPES = 4097;
 const REFUSAL_MS = 5000;
 const REFUSAL_BYTES = 128 * 2 ** 20;
 
@@ -82,7 +82,7 @@ test('1,024 component types work on one entity, in views, queries, saves and sna
 });
 
 test('a component type past the limit is refused, and the others still work', () => {
-  const BUILT_INS = 3;
+  const BUILT_INS = 4;
   const components = numbered(MOST_TYPES - BUILT_INS, (index) => component(`Tag${index}`));
   const world = createWorld({ components });
   assertRefused(

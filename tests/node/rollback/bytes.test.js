@@ -68,7 +68,7 @@ test('any byte altered, any cut and any addition is ECS_DOCUMENT, and changes no
 test('a newer version, the wrong kind of bytes and no bytes at all are told apart', () => {
   const world = populated();
   const snapshot = world.snapshot();
-  fails('ECS_DOCUMENT', () => world.restore(snapshot.toBytes().with(4, 2)), /version 2/);
+  fails('ECS_DOCUMENT', () => world.restore(snapshot.toBytes().with(4, 3)), /version 3/);
   fails('ECS_DOCUMENT', () => world.restore(world.diff(snapshot)), /not a snapshot/);
   fails('ECS_DOCUMENT', () => world.applyDiff(snapshot.toBytes()), /not a diff/);
   for (const call of ['snapshot', 'restore', 'diff', 'applyDiff']) {

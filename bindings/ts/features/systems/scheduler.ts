@@ -15,6 +15,10 @@ function checkDt(dt: unknown): void {
   if (typeof dt !== 'number') throw wrongArgument('dt', 'a number', dt);
 }
 
+function quoted(names: readonly string[]): string {
+  return names.map((name) => `"${name}"`).join(', ');
+}
+
 function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === 'function';
 }
@@ -30,6 +34,8 @@ export class Scheduler {
   /** What the current step is to throw or, between steps, the next. */
   private readonly thrown: unknown[] = [];
   private mayHaveNewCycles = false;
+  /** Whether a `fixedUpdate` system has been added, and then whether `step` has seen to that. */
+  private fixedDtCheck: 'needless' | 'due' | 'done' = 'needless';
 
   constructor(
     private readonly state: WorldState,
@@ -44,6 +50,7 @@ export class Scheduler {
     this.byName.set(system.name, system);
     this.withBuffers.add(system);
     this.mayHaveNewCycles = true;
+    if (options.stage === 'fixedUpdate' && this.fixedDtCheck !== 'done') this.fixedDtCheck = 'due';
   }
 
   /** The core ignores id 0, as it does any unknown system. */
@@ -97,11 +104,23 @@ export class Scheduler {
       this.mayHaveNewCycles = names.length > 0;
       if (names.length > 0) {
         console.warn(
-          `Stoa: the before and after of systems ${names.map((name) => `"${name}"`).join(', ')} ` +
+          `Stoa: the before and after of systems ${quoted(names)} ` +
             'form a cycle, so they run in the order they were added.',
         );
       }
     }
+  }
+
+  private warnOfNoFixedDt(): void {
+    const { core } = this.state;
+    const hasFixedDt = core.double(core.world + abi.WORLD_FIXED_DT) > 0;
+    const names = hasFixedDt ? [] : this.order('fixedUpdate');
+    this.fixedDtCheck = names.length > 0 ? 'done' : 'needless';
+    if (names.length === 0) return;
+    console.warn(
+      `Stoa: this world has no fixedDt, so step() does not run fixedUpdate: ${quoted(names)}. ` +
+        'Give createWorld a fixedDt, or call fixedStep().',
+    );
   }
 
   /** Reads a number from the core's clock. */
@@ -114,6 +133,7 @@ export class Scheduler {
   step(kind: number, dt: number): void {
     checkDt(dt);
     this.warnOfCycles();
+    if (this.fixedDtCheck === 'due' && kind === abi.STEP_FULL) this.warnOfNoFixedDt();
     const { core } = this.state;
     while (core.retries(core.exports.step_begin(kind, dt)));
     this.runOffered();
@@ -173,7 +193,7 @@ export class Scheduler {
   private run(system: System, dt: number, tick: number): void {
     const { world } = this;
     const { core } = this.state;
-    const { run, runIf, ecs, since, buffers } = system;
+    const { run, runIf, ecs, since, receive, buffers } = system;
     if (runIf !== undefined) {
       const isDue = runIf(world);
       this.checkThawed(system);
@@ -181,6 +201,7 @@ export class Scheduler {
       if (!isDue || !this.byId.has(system.id)) return;
     }
 
+    const fixedTick = core.double(core.world + abi.WORLD_CLOCK + abi.CLOCK_FIXED_TICK);
     const outer = running.ecs;
     const commands = buffers.take();
     const start = performance.now();
@@ -189,7 +210,7 @@ export class Scheduler {
     system.running = true;
     running.ecs = ecs;
     try {
-      const result = run({ ecs, since, dt, tick, world, commands });
+      const result = run({ ecs, since, receive, dt, tick, fixedTick, world, commands });
       if (isThenable(result)) {
         isOver = false;
         void this.follow(system, tick, commands, result);

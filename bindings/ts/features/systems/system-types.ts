@@ -18,10 +18,17 @@ export interface RunContextIn<Host, Known extends AnyComponent = AnyComponent> {
     this: void,
     component: Ref,
   ): Written<ValueOf<SchemaNamed<Known, Ref>>>[];
+  /** Every event of a component in `receives` emitted since this system last ran, oldest first. */
+  receive<const Ref extends ComponentRef<Known>>(
+    this: void,
+    component: Ref,
+  ): ValueOf<SchemaNamed<Known, Ref>>[];
   /** The length of this step, or of the fixed step. */
   readonly dt: number;
   /** The number of this step, from 1. */
   readonly tick: number;
+  /** How many fixed steps have begun: in `fixedUpdate`, the number of this one, from 1. */
+  readonly fixedTick: number;
   /** The world. What the system declared limits it too. */
   readonly world: Host;
   /** Applied when the run returns, and dropped if it throws. Later ones wait for the next step. */
@@ -46,6 +53,8 @@ export interface SystemOptionsIn<Host, Known extends AnyComponent = AnyComponent
   writes?: readonly ComponentRef<Known>[];
   /** Components that it may read, and whose writes `since` reports. */
   streams?: readonly ComponentRef<Known>[];
+  /** Components whose events `receive` reports. By itself this limits no access. */
+  receives?: readonly ComponentRef<Known>[];
   /** The work. A throw or a rejection fails this run, and the other systems still run. */
   run(this: void, context: RunContextIn<Host, Known>): unknown;
 }

@@ -1,11 +1,14 @@
 // One system: its declaration to the core, and the verbs that it is handed.
 import { checkArray, checkFunction, checkName, checkOptions } from '../../core/arguments.js';
+import type { Core } from '../../core/core.js';
 import { EcsError, wrongArgument } from '../../core/errors.js';
 import { checkCount } from '../../core/extra-arguments.js';
 import * as abi from '../../generated/exports.js';
 import type { Binding } from '../../schema/registry.js';
+import { isIncludeDisabled } from '../../schema/terms.js';
 import { withAllUnknown } from '../../schema/unknown.js';
 import { get } from '../../operations/entities.js';
+import { receive } from '../../operations/events.js';
 import { first, query, since } from '../../operations/query.js';
 import { set } from '../../operations/set.js';
 import type { WorldState } from '../../state/state.js';
@@ -20,13 +23,27 @@ const STAGES = new Map<unknown, number>([
   ['cleanup', abi.STAGE_CLEANUP],
 ]);
 
-const GRANTS = [
+/** The options that limit a system to what it declares. */
+const LIMITS = [
   ['reads', abi.ACCESS_READ],
   ['writes', abi.ACCESS_WRITE],
   ['streams', abi.ACCESS_STREAM],
 ] as const;
 
-const OPTIONS = ['name', 'stage', 'before', 'after', 'runIf', 'reads', 'writes', 'streams', 'run'];
+const GRANTS = [...LIMITS, ['receives', abi.ACCESS_RECEIVE]] as const;
+
+const OPTIONS = [
+  'name',
+  'stage',
+  'before',
+  'after',
+  'runIf',
+  'reads',
+  'writes',
+  'streams',
+  'receives',
+  'run',
+];
 
 /** The core's number for a stage. */
 export function stageNumber(stage: unknown): number {
@@ -54,6 +71,7 @@ export class System {
   readonly buffers: Buffers;
   readonly ecs: Verbs;
   readonly since: RunContext['since'];
+  readonly receive: RunContext['receive'];
   /** How long its latest run took. */
   ms = 0;
   running = false;
@@ -73,7 +91,7 @@ export class System {
     // Taken now, so that the caller may reuse or change its options.
     this.run = options.run;
     this.runIf = options.runIf;
-    this.restricted = GRANTS.some(([option]) => options[option] !== undefined);
+    this.restricted = LIMITS.some(([option]) => options[option] !== undefined);
     try {
       this.id = this.declare(options);
     } catch (error) {
@@ -82,12 +100,18 @@ export class System {
     }
     this.buffers = new Buffers(state);
     this.ecs = this.makeVerbs();
-    this.since = ((...given: unknown[]) => {
-      checkCount(given, 1, 'since(Component), once for each');
-      this.checkRunning('since');
-      state.begin();
-      return since(state.core, this.resolve(given[0]));
-    }) as RunContext['since'];
+    this.since = this.makeReader('since', since) as RunContext['since'];
+    this.receive = this.makeReader('receive', receive) as RunContext['receive'];
+  }
+
+  private makeReader(call: string, read: (core: Core, binding: Binding) => unknown[]): unknown {
+    const form = `${call}(Component), once for each`;
+    return (...given: unknown[]) => {
+      checkCount(given, 1, form);
+      this.checkRunning(call);
+      this.state.begin();
+      return read(this.state.core, this.resolve(given[0]));
+    };
   }
 
   private declare(options: SystemOptions): number {
@@ -153,9 +177,9 @@ export class System {
         checkCount(arguments, 1, 'query({ components, where })');
         return query(enter(), select, resolve);
       },
-      first(component: unknown) {
-        checkCount(arguments, 1, 'first(Component)');
-        return first(enter(), descriptorOf(component));
+      first(component: unknown, term: unknown) {
+        checkCount(arguments, isIncludeDisabled(term) ? 2 : 1, 'first(Component)');
+        return first(enter(), descriptorOf(component), term);
       },
       get(entity: unknown, component: unknown) {
         if (arguments.length > 2) checkCount(arguments, 2, 'get(entity, Component)');

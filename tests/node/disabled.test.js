@@ -245,6 +245,15 @@ test('a file may use the short name, unless it is told to skip what the world la
   assert.deepEqual([world.size, world.count(Disabled)], [2, 1]);
 });
 
+test("another program's Disabled is skipped in any version, beside values to migrate", () => {
+  const Gold = component('Gold', t.u8, { version: 2, migrate: (old) => old * 2 });
+  const world = createWorld({ components: [Gold] });
+  const entities = [{ id: 1, components: { Gold: 4, Disabled: { until: 3 } } }];
+  const save = JSON.stringify({ version: 1, versions: { Disabled: 5 }, entities });
+  world.load(save, { skipUnknown: true });
+  assert.equal(world.first(Gold), 8);
+});
+
 const OWN = [
   component('Disabled', { until: t.u8 }),
   component('game/Disabled', { until: t.u8 }),

@@ -119,6 +119,10 @@ static stoa_status search_value(search *work, stoa_span name, stoa_span value, u
     stoa_document *document = &work->document;
     owners found;
     STOA_TRY(first_owner(document, name, &found));
+    // It has nothing to migrate, and the decoder may yet take the name for another program's.
+    if (found.current == STOA_DISABLED) {
+        return STOA_OK;
+    }
     bool is_split = next_owner(document, found) != STOA_NO_COMPONENT;
     for (; found.current != STOA_NO_COMPONENT; found.current = next_owner(document, found)) {
         STOA_TRY(stoa_versions_check(&work->versions, document, found.current, true));

@@ -19,6 +19,12 @@ export const Velocity = component('Velocity', { x: t.f32, z: t.f32 });
 export const Spin = component('Spin', { rate: t.f32(2), angle: t.f32 });
 export const Spark = component('Spark', { rise: t.f32, life: t.f32(0.7) });
 
+/** An event: something has been collected or hurt here. */
+export const Burst = component('Burst', {
+  position: { x: t.f32, y: t.f32, z: t.f32 },
+  colour: t.array(t.f32, 3),
+});
+
 /** A resource, and so part of a save. */
 export const Progress = component('Progress', { gems: t.u16, lives: t.u8(3), seconds: t.f64 });
 /** A resource: the direction that the player is steering in. A save leaves it out. */
@@ -27,5 +33,5 @@ export const Input = component('Input', { x: t.f32, z: t.f32 }, { transient: tru
 export const components = [
   ...[Box, Ball, Crystal, Cylinder, Colour],
   ...[Arena, Pillar, Gem, Hazard, Player, Hunter, Velocity, Spin, Spark],
-  ...[Progress, Input],
+  ...[Burst, Progress, Input],
 ];

@@ -3,6 +3,7 @@ import { createWorld, Transform } from 'stoa-ecs';
 import { Arena, components, Gem, Input, Player, Progress } from './components.js';
 import { addMotion } from './motion.js';
 import { addRules } from './rules.js';
+import { addSparks } from './sparks.js';
 
 /** @typedef {import('stoa-ecs').World} World */
 
@@ -25,6 +26,7 @@ function createGame(fill) {
   }
   addMotion(world);
   addRules(world);
+  addSparks(world);
   return world;
 }
 

@@ -1,6 +1,6 @@
 // The systems that keep the score: gems are collected, and hazards cost lives.
 import { having, read, t, Transform } from 'stoa-ecs';
-import { Box, Colour, Gem, Hazard, Player, Progress, Spark, Velocity } from './components.js';
+import { Burst, Colour, Gem, Hazard, Player, Progress } from './components.js';
 import { BODY_RADIUS, playerPosition } from './motion.js';
 
 const SHIELD_SECONDS = 2;
@@ -24,7 +24,7 @@ export function addRules(world) {
       findGems.run({ x, z });
       const reached = findGems.entities('reached');
       for (const gem of reached) {
-        throwSparks(world, gem);
+        emitBurst(world, gem);
         world.despawn(gem);
       }
       const { gems, seconds } = world.requireResource(Progress);
@@ -44,7 +44,7 @@ export function addRules(world) {
           if (player.shieldedFor > 0 || distance > radius + BODY_RADIUS) return;
           player.shieldedFor = SHIELD_SECONDS;
           world.patchResource(Progress, { lives: world.requireResource(Progress).lives - 1 });
-          throwSparks(world, entity);
+          emitBurst(world, entity);
         });
       });
     },
@@ -56,19 +56,7 @@ export function addRules(world) {
  * @param {World} world
  * @param {import('stoa-ecs').Entity} source
  */
-function throwSparks(world, source) {
+function emitBurst(world, source) {
   const { position } = world.require(source, Transform);
-  const look = [
-    Box,
-    Colour(world.require(source, Colour)),
-    Transform({ position, scale: { x: 0, y: 0, z: 0 } }),
-  ];
-  const scatter = () => (world.random() - 0.5) * 9;
-  world.spawnBatch(
-    Array.from({ length: 40 }, () => [
-      look,
-      Velocity({ x: scatter(), z: scatter() }),
-      Spark({ rise: 5 + scatter() }),
-    ]),
-  );
+  world.emit(Burst({ position, colour: world.require(source, Colour) }));
 }

@@ -1,5 +1,5 @@
 // Answers each of the page's requests.
-import { loadScene, type Stage, type World } from 'stoa-ecs';
+import { includeDisabled, loadScene, type Stage, type World } from 'stoa-ecs';
 import type { Method, Reply, Requests } from '../protocol.js';
 import { evaluate } from './console.js';
 import { controls, timings } from './controls.js';
@@ -33,7 +33,7 @@ async function change<Result>(work: (world: World) => Result | Promise<Result>):
 
 function tables(world: World): Reply<'tables'> {
   const found: Reply<'tables'> = [];
-  world.view().chunks(({ count, entities }) => {
+  world.view(includeDisabled()).chunks(({ count, entities }) => {
     found.push({ components: componentNames(world, entities[0]), rows: count });
   });
   return found.sort((a, b) => b.rows - a.rows);

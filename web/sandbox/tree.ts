@@ -1,5 +1,5 @@
 // The entity tree as one flat list, of which the page asks for a screenful at a time.
-import { type Entity, Name, type World } from 'stoa-ecs';
+import { type Entity, includeDisabled, Name, type World } from 'stoa-ecs';
 import type { Reply, Requests, TreeRow } from '../protocol.js';
 
 /** A handle's low 23 bits are its slot: the short number that tells unnamed entities apart. */
@@ -58,7 +58,7 @@ export class Tree {
     const slot = /^#\d+$/.test(search) ? Number(search.slice(1)) : undefined;
     const matches = (text: string | undefined) => text?.toLowerCase().includes(search);
     const found: Entity[] = [];
-    world.view().chunks(({ count, entities }) => {
+    world.view(includeDisabled()).chunks(({ count, entities }) => {
       const wholeTable = componentNames(world, entities[0]).some(matches);
       const named = world.has(entities[0], Name);
       const test = (entity: Entity) =>

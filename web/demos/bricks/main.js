@@ -115,8 +115,9 @@ world.system({
 
 world.system({
   name: 'celebrate',
-  run() {
-    for (const { x, y, colour } of world.events(Smash)) {
+  receives: [Smash], // Each one once, at any frame rate.
+  run({ receive }) {
+    for (const { x, y, colour } of receive(Smash)) {
       world.patchResource(Game, { score: game().score + 10 });
       world.spawnBatch(
         120,

@@ -46,6 +46,17 @@ stoa_status stoa_links_check(stoa_world *world, stoa_component component, const 
     return stoa_link_index_reserve(&world->store, links.count);
 }
 
+stoa_status stoa_links_check_patch(stoa_world *world, stoa_component component) {
+    const stoa_component_info *info = stoa_component_of(&world->schema, component);
+    if (info->is_relation && info->layout->kind == STOA_KIND_LIST) {
+        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE,
+                         "\"%s\" has many links, so a patch cannot say which. Change one with "
+                         "add(entity, %s(target, value)).",
+                         info->name, info->short_name);
+    }
+    return STOA_OK;
+}
+
 static bool is_list_of_links(const stoa_world *world, const stoa_command_part *part) {
     const stoa_component_info *info = stoa_component_of(&world->schema, part->head.component);
     return part->head.mode == STOA_PART_VALUE && info->is_relation &&

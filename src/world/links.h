@@ -25,6 +25,9 @@ stoa_status stoa_links_check(stoa_world *world, stoa_component component, const 
 // The same for the parts of a checked command.
 stoa_status stoa_links_check_parts(stoa_world *world, stoa_command *command);
 
+// Fails for a relation that is not exclusive, which has no fields to patch.
+stoa_status stoa_links_check_patch(stoa_world *world, stoa_component component);
+
 // Makes each list in a command of a live entity take in the links that are held. The new refs are
 // temporaries.
 stoa_status stoa_links_merge(stoa_world *world, stoa_command *command);

@@ -46,13 +46,7 @@ stoa_status stoa_draft(stoa_world *world, stoa_entity entity, stoa_component com
 
 static STOA_COLD stoa_status check_links(stoa_world *world, const target *found,
                                          const stoa_part *part) {
-    const stoa_component_info *info = stoa_component_of(&world->schema, part->component);
-    if (info->layout->kind == STOA_KIND_LIST) {
-        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE,
-                         "\"%s\" has many links, so a patch cannot say which. Change one with "
-                         "add(entity, %s(target, value)).",
-                         info->name, info->short_name);
-    }
+    STOA_TRY(stoa_links_check_patch(world, part->component));
     // A target that was despawned in this walk keeps its links until that ends.
     bool keeps_target =
         found->holding && memcmp(stoa_cell_of(found->holding->columns, found->record->row),

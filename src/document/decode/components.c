@@ -139,6 +139,7 @@ static stoa_status decode_component(stoa_decoder *decoder, const cJSON *node, ui
     stoa_path path = {.node = node};
     STOA_TRY(decoder->is_foreign ? decode_foreign(decoder, info, &path, value)
                                  : stoa_decode_value(decoder, info->type, &path, value));
+    STOA_TRY(info->is_relation ? stoa_decode_check_links(decoder, &path) : STOA_OK);
     stoa_part_list *given = base ? &decoder->patched : &decoder->parts;
     uint32_t before = given->count;
     STOA_TRY(stoa_part_list_put(decoder->schema->context, given, decoder->component, value));
@@ -217,6 +218,10 @@ stoa_status stoa_decode_resources(stoa_decoder *decoder, stoa_span resources, st
         STOA_TRY(enter_component(decoder, node));
         if (decoder->component == STOA_NO_COMPONENT) {
             continue;
+        }
+        if (stoa_components_check_unlinked(store->schema, decoder->component) != STOA_OK) {
+            return stoa_document_fail(decoder->document, STOA_ERROR_SHAPE, "%s",
+                                      store->context->error.message);
         }
         const stoa_type_info *layout = stoa_component_of(store->schema, decoder->component)->layout;
         STOA_TRY(STOA_RESERVE(store->context, *blocks, 1));

@@ -12,6 +12,8 @@ typedef struct stoa_decoder {
     stoa_decode_options options;
     stoa_names meanings; // of the component names met so far
     stoa_names unknown;
+    uint32_t relations_met; // how many values of them
+    uint32_t link_count;    // in those
 
     stoa_document *document;
     stoa_versions versions;
@@ -57,11 +59,19 @@ typedef struct stoa_path {
 stoa_status stoa_decode_value(stoa_decoder *decoder, stoa_type type, const stoa_path *path,
                               uint8_t *value);
 
+// The number of the entity that a name or a whole number means; 0 for none.
+stoa_status stoa_decode_reference(stoa_decoder *decoder, const cJSON *node, uint32_t *number);
+
+// Checks the targets in a value of a relation that has been decoded.
+stoa_status stoa_decode_check_links(stoa_decoder *decoder, const stoa_path *path);
+
 // These record a STOA_ERROR_SHAPE that says where a value is wrong and why, and return it.
 STOA_COLD stoa_status stoa_mismatch(const stoa_decoder *decoder, const stoa_path *path,
                                     const char *format, ...) __attribute__((format(printf, 3, 4)));
 STOA_COLD stoa_status stoa_mismatch_type(const stoa_decoder *decoder, const stoa_path *path,
                                          stoa_type expected);
+STOA_COLD stoa_status stoa_mismatch_node(const stoa_decoder *decoder, const stoa_path *path,
+                                         const char *reason);
 STOA_COLD stoa_status stoa_mismatch_field(const stoa_decoder *decoder, const stoa_path *path,
                                           const stoa_type_info *record);
 

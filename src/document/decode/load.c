@@ -1,10 +1,10 @@
 // Adds a save to a world: decodes all of it and makes all the room, and only then changes anything.
 #include "document/decode/decoder.h"
 #include "document/json/compact.h"
+#include "document/spawn/links.h"
 #include "storage/hierarchy.h"
 #include "storage/keys.h"
 #include "storage/resources.h"
-#include "world/links.h"
 #include "world/transaction.h"
 
 typedef struct load {
@@ -47,6 +47,19 @@ static stoa_status choose_handles(load *work) {
     return STOA_OK;
 }
 
+static stoa_status sift_links(stoa_world *world, const stoa_command *edit) {
+    STOA_EACH_PART (part, edit) {
+        if (part->head.mode != STOA_PART_VALUE) {
+            continue;
+        }
+        STOA_TRY(stoa_links_sift(world, part->head.component, stoa_part_value(part), false));
+        if (stoa_links_none_kept(world, part->head.component, stoa_part_value(part), false)) {
+            part->head.mode = STOA_PART_REMOVE;
+        }
+    }
+    return STOA_OK;
+}
+
 // An entity that is here already keeps the components that no save holds: transient ones and host
 // objects.
 static stoa_status add_edit(load *work, stoa_entity entity, const stoa_table *table) {
@@ -70,13 +83,14 @@ static stoa_status add_edit(load *work, stoa_entity entity, const stoa_table *ta
             parts[count++] = (stoa_part){.component = component, .remove = true};
         }
     }
+    uint32_t start = work->edits.count;
     STOA_TRY(stoa_commands_append(world, &work->edits, STOA_OPERATION_EDIT, entity, parts, count));
     for (uint32_t at = 0; at < given->count; at++) {
         stoa_part part = given->items[at];
         const stoa_type_info *layout = stoa_component_of(&world->schema, part.component)->layout;
         stoa_values_retain(&world->schema, layout, part.value, 1);
     }
-    return STOA_OK;
+    return sift_links(world, (stoa_command *)(void *)(work->edits.items + start));
 }
 
 static stoa_status decode_entity(load *work, uint32_t number) {
@@ -119,6 +133,9 @@ static stoa_status make_room(load *work) {
     STOA_TRY(stoa_keys_reserve(&world->store, work->save.names.refs.count, work->new_count));
     if (work->save.children.count > 0) {
         STOA_TRY(stoa_hierarchy_reserve(&world->store, work->new_count));
+    }
+    if (work->decoder.link_count > 0) {
+        STOA_TRY(stoa_link_index_reserve(&world->store, work->decoder.link_count));
     }
     stoa_room room = {0};
     stoa_status status =

@@ -115,6 +115,13 @@ stoa_status stoa_mismatch_type(const stoa_decoder *decoder, const stoa_path *pat
     return stoa_mismatch(decoder, path, "must be %s, but is %s.", wanted.text, found.text);
 }
 
+stoa_status stoa_mismatch_node(const stoa_decoder *decoder, const stoa_path *path,
+                               const char *reason) {
+    phrase found = {0};
+    say_node(&found, path->node);
+    return stoa_mismatch(decoder, path, "is %s, %s", found.text, reason);
+}
+
 stoa_status stoa_mismatch_field(const stoa_decoder *decoder, const stoa_path *path,
                                 const stoa_type_info *record) {
     phrase fields = {0};

@@ -56,13 +56,19 @@ static bool decode_integer(const stoa_type_info *type, const cJSON *node, uint8_
     return true;
 }
 
-static stoa_status decode_entity(stoa_decoder *decoder, const cJSON *node, uint8_t *value) {
+stoa_status stoa_decode_reference(stoa_decoder *decoder, const cJSON *node, uint32_t *number) {
     stoa_ref name = 0;
     if (node->type == cJSON_String) {
         STOA_TRY(
             stoa_document_intern_string(decoder->document, STOA_STRING, node->valuestring, &name));
     }
-    uint32_t number = stoa_document_find(decoder->document, stoa_tree_whole(node), name);
+    *number = stoa_document_find(decoder->document, stoa_tree_whole(node), name);
+    return STOA_OK;
+}
+
+static stoa_status decode_entity(stoa_decoder *decoder, const cJSON *node, uint8_t *value) {
+    uint32_t number;
+    STOA_TRY(stoa_decode_reference(decoder, node, &number));
     stoa_entity entity = decoder->handles && number != 0 ? decoder->handles[number - 1]
                                                          : stoa_prefab_reference(number);
     memcpy(value, &entity, sizeof entity);

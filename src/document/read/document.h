@@ -44,7 +44,7 @@ typedef struct stoa_document_entity {
     stoa_span parent_text;
     uint32_t parent; // a number; 0 for none
     stoa_ref name;   // or key, in a save; borrowed from `names`; 0 for none
-    uint32_t mark;   // of the search for cycles
+    uint32_t mark;   // of the search for cycles, and then for repeated links
     bool is_listed;  // in its parent's "children" in a save, or in a scene's "$siblings"
     union {
         struct {

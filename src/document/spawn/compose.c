@@ -1,5 +1,5 @@
 // Makes prefabs from parts and from the entities of other templates.
-#include "document/spawn/template.h"
+#include "document/spawn/links.h"
 
 stoa_entity stoa_prefab_reference(uint32_t number) {
     return number >= 1 && number <= STOA_MAX_ENTITIES ? stoa_template_handle(number) : STOA_NONE;
@@ -15,6 +15,7 @@ stoa_status stoa_parts_arrange(stoa_world *world, const stoa_part *parts, uint32
             continue;
         }
         if (!part.value) {
+            STOA_TRY(stoa_links_check(world, part.component, NULL, false));
             part.value = stoa_component_of(&world->schema, part.component)->layout->defaults;
         }
         STOA_TRY(stoa_part_list_put(&world->context, arranged, part.component, part.value));

@@ -134,5 +134,6 @@ stoa_status stoa_template_copy_prefab(stoa_world *world, stoa_template *target, 
 stoa_status stoa_template_with_overrides(stoa_world *world, const stoa_template *prefab,
                                          const stoa_part_list *overrides, stoa_template **result) {
     STOA_TRY(stoa_template_create(world, 1, result));
+    (*result)->drops_dead = true;
     return stoa_template_copy_prefab(world, *result, 1, prefab, overrides);
 }

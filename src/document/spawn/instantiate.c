@@ -2,9 +2,9 @@
 // stream, where rewriting their handles can still fail unseen.
 #include "document/spawn/template.h"
 
+#include "document/spawn/links.h"
 #include "storage/hierarchy.h"
 #include "storage/rows.h"
-#include "world/links.h"
 #include "world/transaction.h"
 
 typedef struct spawn {
@@ -181,11 +181,10 @@ static stoa_status check_access(const stoa_world *world, const stoa_template *so
     return STOA_OK;
 }
 
-stoa_status stoa_instantiate(stoa_world *world, stoa_template *source,
-                             const stoa_placement *placement, stoa_list *entities) {
+static stoa_status instantiate(stoa_world *world, stoa_template *source,
+                               const stoa_placement *placement, stoa_list *entities) {
     uint32_t count = source->entries.count;
     spawn work = {.world = world, .source = source};
-    *entities = (stoa_list){0};
     STOA_TRY(placement ? place(&work, placement) : STOA_OK);
     STOA_TRY(check_access(world, source));
     STOA_TRY(stoa_slots_reserve(&world->store, count));
@@ -203,6 +202,24 @@ stoa_status stoa_instantiate(stoa_world *world, stoa_template *source,
     stoa_links_settle(world);
     stoa_world_audit(world);
     return STOA_OK;
+}
+
+stoa_status stoa_instantiate(stoa_world *world, stoa_template *source,
+                             const stoa_placement *placement, stoa_list *entities) {
+    bool are_sound = true;
+    *entities = (stoa_list){0};
+    STOA_TRY(stoa_has_relations(world) ? stoa_template_survey_links(world, source, &are_sound)
+                                       : STOA_OK);
+    if (are_sound) {
+        return instantiate(world, source, placement, entities);
+    }
+    stoa_template *mended;
+    stoa_status status = stoa_template_with_overrides(world, source, NULL, &mended);
+    if (status == STOA_OK) {
+        status = instantiate(world, mended, placement, entities);
+    }
+    stoa_template_destroy(world, mended);
+    return status;
 }
 
 stoa_status stoa_template_spawn_tree(stoa_world *world, stoa_template *source, stoa_entity parent,

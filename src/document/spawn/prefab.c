@@ -1,5 +1,5 @@
 // Spawns prefabs, with overrides.
-#include "document/spawn/template.h"
+#include "document/spawn/links.h"
 
 #include "storage/rows.h"
 #include "world/submit.h"
@@ -22,6 +22,7 @@ STOA_COLD static stoa_status find_form(stoa_world *world, stoa_template *prefab)
     STOA_TRY(stoa_stage_row(world, &prefab->root, stoa_template_rows(prefab, 1),
                             prefab->entries.items[0].row, (stoa_remapping){note_reference, &found},
                             &root));
+    is_tree |= stoa_links_concern(world, root);
     prefab->form = is_tree ? STOA_FORM_TREE : STOA_FORM_PLAIN;
     return STOA_OK;
 }
@@ -61,14 +62,29 @@ static stoa_status spawn_replacing(stoa_world *world, stoa_template *prefab,
     return status;
 }
 
-static bool only_replaces(const stoa_table *rows, const stoa_part *overrides, uint32_t count) {
+static bool only_replaces(const stoa_world *world, const stoa_table *rows,
+                          const stoa_part *overrides, uint32_t count) {
     for (uint32_t at = 0; at < count; at++) {
         const stoa_part *part = &overrides[at];
-        if (!part->value || part->remove || !stoa_holding_of(rows, part->component)) {
+        if (!part->value || part->remove || !stoa_holding_of(rows, part->component) ||
+            stoa_component_of(&world->schema, part->component)->is_relation) {
             return false;
         }
     }
     return true;
+}
+
+// The link of a draft may lead to one of the prefab's own entities.
+static stoa_status check_targets(stoa_world *world, const stoa_part_list *overrides) {
+    for (uint32_t at = 0; at < overrides->count; at++) {
+        stoa_part part = overrides->items[at];
+        const stoa_component_info *info = stoa_component_of(&world->schema, part.component);
+        bool is_inner =
+            info->layout->is_link &&
+            stoa_template_number(stoa_target_at((stoa_links){part.value, 1, 0}, 0)) != 0;
+        STOA_TRY(is_inner ? STOA_OK : stoa_links_check(world, part.component, part.value, false));
+    }
+    return STOA_OK;
 }
 
 static stoa_status spawn_variant(stoa_world *world, const stoa_template *prefab,
@@ -77,6 +93,9 @@ static stoa_status spawn_variant(stoa_world *world, const stoa_template *prefab,
     stoa_template *variant = NULL;
     stoa_status status =
         stoa_parts_arrange(world, overrides, count, stoa_template_rows(prefab, 1), &parts);
+    if (status == STOA_OK) {
+        status = check_targets(world, &parts);
+    }
     if (status == STOA_OK) {
         status = stoa_template_with_overrides(world, prefab, &parts, &variant);
     }
@@ -99,7 +118,7 @@ stoa_status stoa_spawn_prefab(stoa_world *world, stoa_template *prefab, const st
     if (count == 0) {
         return stoa_template_spawn_tree(world, prefab, STOA_NONE, root);
     }
-    if (!only_replaces(stoa_template_rows(prefab, 1), overrides, count)) {
+    if (!only_replaces(world, stoa_template_rows(prefab, 1), overrides, count)) {
         return spawn_variant(world, prefab, overrides, count, root);
     }
     STOA_TRY(stoa_parts_check(world, &overrides, &count));
@@ -112,6 +131,7 @@ stoa_status stoa_prefab_draft(stoa_world *world, const stoa_template *prefab,
     STOA_TRY(stoa_part_check(world, &(stoa_part){.component = component}));
     STOA_TRY(stoa_parts_check(world, &overrides, &count));
     const stoa_component_info *info = stoa_component_of(&world->schema, component);
+    STOA_TRY(stoa_links_check_patch(world, component));
     const stoa_table *rows = prefab->entries.count > 0 ? stoa_template_rows(prefab, 1) : NULL;
     const stoa_holding *holding = rows ? stoa_holding_of(rows, component) : NULL;
     for (const stoa_part *part = overrides; count > 0; part++, count--) {
@@ -128,5 +148,10 @@ stoa_status stoa_prefab_draft(stoa_world *world, const stoa_template *prefab,
         return STOA_ERROR_MISSING;
     }
     stoa_rows_read(&world->store, rows, holding, prefab->entries.items[0].row, value);
+    // A dead target is no fault of the override, so the link is left to be dropped.
+    if (stoa_links_none_kept(world, component, value, true)) {
+        stoa_entity nobody = stoa_template_handle(prefab->entries.count + 1);
+        memcpy(value, &nobody, sizeof nobody);
+    }
     return STOA_OK;
 }

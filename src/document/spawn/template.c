@@ -1,6 +1,7 @@
 // Builds templates, an entity at a time.
 #include "document/spawn/template.h"
 
+#include "document/spawn/links.h"
 #include "storage/rows.h"
 
 stoa_status stoa_part_list_put(stoa_context *context, stoa_part_list *list,
@@ -111,8 +112,22 @@ static stoa_status find_group(stoa_world *world, stoa_template *target, const st
     return add_group(world, target, parts);
 }
 
+static void drop_empty_relations(const stoa_world *world, stoa_part_list *parts, bool drops_dead) {
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < parts->count; at++) {
+        stoa_part part = parts->items[at];
+        if (!stoa_links_none_kept(world, part.component, part.value, drops_dead)) {
+            parts->items[count++] = part;
+        }
+    }
+    parts->count = count;
+}
+
 stoa_status stoa_template_fill(stoa_world *world, stoa_template *target, uint32_t number,
-                               const stoa_part_list *parts) {
+                               stoa_part_list *parts) {
+    if (stoa_has_relations(world)) {
+        drop_empty_relations(world, parts, target->drops_dead);
+    }
     stoa_template_entry *entry = &target->entries.items[number - 1];
     STOA_TRY(find_group(world, target, parts, &entry->group));
     stoa_table *rows = target->groups.items[entry->group].rows;
@@ -122,6 +137,14 @@ stoa_status stoa_template_fill(stoa_world *world, stoa_template *target, uint32_
     for (uint32_t at = 0; at < parts->count; at++) {
         stoa_rows_write(&world->store, rows, &rows->holdings[at], entry->row, 1,
                         parts->items[at].value, true);
+    }
+    for (uint32_t at = 0; stoa_has_relations(world) && at < parts->count; at++) {
+        const stoa_holding *holding = &rows->holdings[at];
+        if (holding->layout->kind == STOA_KIND_LIST) {
+            STOA_TRY(stoa_links_sift(world, holding->component,
+                                     stoa_cell_of(holding->columns, entry->row),
+                                     target->drops_dead));
+        }
     }
     return STOA_OK;
 }

@@ -45,7 +45,7 @@ typedef struct stoa_template_nest {
 // How stoa_spawn_prefab() treats a template, which it finds out on first use.
 typedef enum stoa_template_form {
     STOA_FORM_UNKNOWN,
-    STOA_FORM_PLAIN, // one entity that does not refer to itself
+    STOA_FORM_PLAIN, // one entity that has no links, and does not refer to itself
     STOA_FORM_TREE
 } stoa_template_form;
 
@@ -57,6 +57,9 @@ struct stoa_template {
     STOA_ARRAY(stoa_template_nest) nests; // of a prefab file: by number, less one, up to the last
     stoa_index group_by_key;              // the index plus one
     uint32_t component_count;             // of the world, when the template was made
+    // It is spawned at once, so links to the dead are left out too. One that is kept needs them, as
+    // a restore may bring their targets back.
+    bool drops_dead;
 
     stoa_template_form form;
     stoa_bytes root; // once the form is known, a spawn of the first entity, which owns its refs
@@ -83,9 +86,10 @@ static inline stoa_table *stoa_template_rows(const stoa_template *source, uint32
 stoa_status stoa_template_create(stoa_world *world, uint32_t count, stoa_template **result);
 stoa_status stoa_template_extend(stoa_world *world, stoa_template *target, uint32_t count);
 
-// Fills a number with copies of parts.
+// Fills a number with copies of parts. It leaves out links to STOA_NONE, and takes a relation that
+// has no other out of the list.
 stoa_status stoa_template_fill(stoa_world *world, stoa_template *target, uint32_t number,
-                               const stoa_part_list *parts);
+                               stoa_part_list *parts);
 
 // Makes a root the last child of `parent`. The caller rules out cycles.
 stoa_status stoa_template_attach(stoa_world *world, stoa_template *target, uint32_t child,
@@ -123,7 +127,7 @@ stoa_status stoa_template_copy_prefab(stoa_world *world, stoa_template *target, 
 stoa_status stoa_stage_root(stoa_world *world, stoa_bytes *stream, const stoa_template *target,
                             uint32_t number, const stoa_template *prefab, stoa_command **command);
 
-// Makes a template of one such copy.
+// Makes a template of one such copy, of any template that is not empty, to be spawned at once.
 stoa_status stoa_template_with_overrides(stoa_world *world, const stoa_template *prefab,
                                          const stoa_part_list *overrides, stoa_template **result);
 

@@ -4,6 +4,7 @@
 #include "base/copy.h"
 #include "schema/heap.h"
 #include "schema/value.h"
+#include "storage/link_index.h"
 
 void stoa_print_key_of(stoa_printer *printer, const stoa_schema *schema, stoa_ref key) {
     const stoa_blob *text = stoa_blob_of(schema, key);
@@ -33,7 +34,12 @@ static void print_record(stoa_printer *printer, const stoa_contents *contents,
     for (uint32_t at = 0; at < type->length; at++) {
         const stoa_member *member = &type->members[at];
         stoa_print_key_of(printer, &contents->world->schema, member->name);
-        stoa_print_value(printer, contents, member->type, value + member->offset);
+        // Only a link without a value has a field that is a tag.
+        if (member->type == STOA_TAG) {
+            stoa_print_word(printer, "true");
+        } else {
+            stoa_print_value(printer, contents, member->type, value + member->offset);
+        }
     }
     stoa_print_close(printer, '}');
 }
@@ -117,6 +123,32 @@ void stoa_print_value(stoa_printer *printer, const stoa_contents *contents, stoa
     default: // a document holds no host objects, which leaves the integers
         stoa_print_integer(printer, integer_at(layout, value));
     }
+}
+
+bool stoa_has_inner_link(const stoa_contents *contents, stoa_component relation,
+                         const void *value) {
+    stoa_links links = stoa_links_in(&contents->world->schema, relation, value);
+    for (uint32_t at = 0; at < links.count; at++) {
+        if (number_at(contents, links.items + (size_t)at * links.stride) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void stoa_print_inner_links(stoa_printer *printer, const stoa_contents *contents,
+                            stoa_component relation, const void *list) {
+    const stoa_schema *schema = &contents->world->schema;
+    stoa_links links = stoa_links_in(schema, relation, list);
+    stoa_type type = stoa_component_of(schema, relation)->layout->element;
+    stoa_print_open(printer, NULL, '[');
+    for (uint32_t at = 0; at < links.count && printer->status == STOA_OK; at++) {
+        const uint8_t *link = links.items + (size_t)at * links.stride;
+        if (number_at(contents, link) != 0) {
+            stoa_print_value(printer, contents, type, link);
+        }
+    }
+    stoa_print_close(printer, ']');
 }
 
 stoa_status stoa_write_value(stoa_world *world, stoa_type type, const void *value,

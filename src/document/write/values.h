@@ -9,6 +9,13 @@
 void stoa_print_value(stoa_printer *printer, const stoa_contents *contents, stoa_type type,
                       const uint8_t *value);
 
+// Whether a value of a relation has a link to an entity of the document. See stoa_links_in().
+bool stoa_has_inner_link(const stoa_contents *contents, stoa_component relation, const void *value);
+
+// Prints those links of a relation that is not exclusive.
+void stoa_print_inner_links(stoa_printer *printer, const stoa_contents *contents,
+                            stoa_component relation, const void *list);
+
 // Prints the key for a string ref.
 void stoa_print_key_of(stoa_printer *printer, const stoa_schema *schema, stoa_ref key);
 

@@ -6,11 +6,11 @@
 #include "stoa/documents.h"
 #include "storage/hierarchy.h"
 #include "storage/keys.h"
+#include "storage/link_index.h"
 #include "storage/resources.h"
 #include "storage/rows.h"
 
 enum {
-    FORMAT_VERSION = 1,
     // A piece ends with the entity, or the part of a resource, that takes it past this size.
     PIECE_SIZE = 48 * 1024
 };
@@ -49,8 +49,15 @@ static void print_count(stoa_printer *printer, const char *name, uint32_t count)
 static void print_component(stoa_writer *writer, stoa_component component, const uint8_t *value) {
     const stoa_schema *schema = &writer->contents.world->schema;
     const stoa_component_info *info = stoa_component_of(schema, component);
+    if (info->is_relation && !stoa_has_inner_link(&writer->contents, component, value)) {
+        return;
+    }
     stoa_print_key_of(&writer->printer, schema, info->name_ref);
-    stoa_print_value(&writer->printer, &writer->contents, info->type, value);
+    if (info->is_relation && info->layout->kind == STOA_KIND_LIST) {
+        stoa_print_inner_links(&writer->printer, &writer->contents, component, value);
+    } else {
+        stoa_print_value(&writer->printer, &writer->contents, info->type, value);
+    }
 }
 
 static void print_components(stoa_writer *writer, uint32_t slot, bool without_name) {
@@ -100,11 +107,28 @@ static void print_entity(stoa_writer *writer, uint32_t slot) {
     stoa_print_close(printer, '}');
 }
 
+static bool writes_links(const stoa_contents *contents) {
+    const stoa_world *world = contents->world;
+    for (uint32_t index = 0; index < contents->components.count; index++) {
+        stoa_component component = contents->components.items[index];
+        bool is_relation = stoa_component_of(&world->schema, component)->is_relation;
+        for (uint32_t at = 0; is_relation && at < contents->slots.count; at++) {
+            const void *links =
+                stoa_links_cell(&world->store, contents->slots.items[at], component);
+            if (links && stoa_has_inner_link(contents, component, links)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void print_head(stoa_writer *writer) {
     stoa_printer *printer = &writer->printer;
     const stoa_contents *contents = &writer->contents;
     stoa_print_open(printer, NULL, '{');
-    print_count(printer, "version", FORMAT_VERSION);
+    // The lowest that holds it all, so that older readers open what they can.
+    print_count(printer, "version", writes_links(contents) ? 2 : 1);
     bool has_versions = false;
     for (uint32_t at = 0; at < contents->components.count; at++) {
         const stoa_component_info *info =

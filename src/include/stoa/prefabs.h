@@ -32,7 +32,8 @@ stoa_entity stoa_prefab_reference(uint32_t number);
 stoa_status stoa_prefab_compose(stoa_world *world, const stoa_prefab_node *nodes, uint32_t count,
                                 stoa_template **result);
 
-// Spawns a copy of the tree, all or none. `overrides` are added to its root, as by stoa_edit().
+// Spawns a copy of the tree, all or none. `overrides` are added to its root, as by stoa_edit(),
+// but links replace all those of their relation. A link of the prefab to the dead is left out.
 stoa_status stoa_spawn_prefab(stoa_world *world, stoa_template *prefab, const stoa_part *overrides,
                               uint32_t count, stoa_entity *root);
 

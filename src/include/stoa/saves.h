@@ -20,7 +20,8 @@ stoa_status stoa_write_save(stoa_world *world, uint32_t indent, bool skip_unsave
                             stoa_writer **writer);
 
 // Starts a scene of `roots` and everything under them, or of every entity if `count` is 0. An
-// entity that is given twice, or lies under another of them, is written once.
+// entity that is given twice, or lies under another of them, is written once. Links that lead
+// outside the scene are left out.
 stoa_status stoa_write_scene(stoa_world *world, const stoa_entity *roots, uint32_t count,
                              stoa_writer **writer);
 

@@ -1,5 +1,5 @@
 // Overrides that change only some fields of a prefab's component.
-import { wrongArgument } from '../../core/errors.js';
+import { EcsError, wrongArgument } from '../../core/errors.js';
 import { checkCount } from '../../core/extra-arguments.js';
 import * as abi from '../../generated/exports.js';
 import {
@@ -12,6 +12,7 @@ import type { InputOf } from '../../schema/inference.js';
 import type { Parts } from '../../schema/names.js';
 import type { Data, TypeNode } from '../../schema/node.js';
 import { Mode, normalize } from '../../schema/normalize.js';
+import { hasManyLinks } from './links.js';
 
 declare const isPartial: unique symbol;
 
@@ -52,6 +53,10 @@ export function partial<C extends AnyComponent>(
   if (definition === undefined)
     throw wrongArgument('The component of partial', 'a descriptor', component);
   const { node, name } = definition;
+  if (hasManyLinks(definition)) {
+    const message = `"${name}" has many links, so a partial cannot say which. Give them all.`;
+    throw new EcsError('ECS_SHAPE', message, { component: name });
+  }
   return new PartialPart(definition, normalize(node, fields, Mode.Patch, name));
 }
 

@@ -5,6 +5,7 @@ import * as abi from '../../generated/exports.js';
 import { type Definition, definitionOf, Part } from '../../schema/component.js';
 import type { Data, TypeNode } from '../../schema/node.js';
 import { flatten, writePart } from '../../state/parts.js';
+import { defaultPart, withoutRepeats } from './links.js';
 import { overlay, PartialPart } from './partial.js';
 import { sharedCore } from './shared-core.js';
 
@@ -59,8 +60,9 @@ export function mergeParts(bundle: readonly unknown[]): HeldPart[] {
     byName.set(name, winner ?? (typeof earlier === 'string' ? part : earlier));
   }
   return [...byName.values()].map((part) => {
+    if (part instanceof Part) return withoutRepeats(part);
     const bare = definitionOf(part);
-    return bare === undefined ? (part as HeldPart) : new Part(bare, bare.node.initial);
+    return bare === undefined ? (part as string) : defaultPart(bare);
   });
 }
 

@@ -7,7 +7,7 @@ import { type Members, membersOf } from './json.js';
 import { type EntityMap, isNumbered, mergeOverrides, mergeParts } from './parts.js';
 import { type Source, valueOf } from './read/source.js';
 import { Hierarchy, type Links } from './scene-hierarchy.js';
-import { savedDefinitions, writeComponents, writePatch } from './write/components.js';
+import { savedDefinitions, writeComponents, writePatch, writesLink } from './write/components.js';
 import { Versions } from './write/versions.js';
 
 /** An entity of a scene, as its file has it. */
@@ -88,10 +88,11 @@ export class SceneEditor {
     }
     const [parts, partials = []] = prefab === null ? [mergeParts(bundle)] : mergeOverrides(bundle);
     const definitions = savedDefinitions([...parts, ...partials]);
-    const components = writeComponents(parts, keepInner);
+    const components = writeComponents(parts, keepInner, prefab !== null);
     const patch = writePatch(partials, keepInner);
     this.versions.add(definitions);
-    if (patch !== null) this.members.version = 2;
+    if (patch !== null || parts.some((part) => writesLink(part, keepInner)))
+      this.members.version = 2;
     for (const definition of definitions) this.definitions.add(definition);
     this.names.add(name);
     this.shown = undefined;

@@ -7,8 +7,11 @@ import { FrozenCopies } from '../../../schema/frozen.js';
 import { type Definition, Part } from '../../../schema/component.js';
 import type { Json } from '../../../schema/inference.js';
 import { type Data, TypeNode } from '../../../schema/node.js';
+import { denormalize } from '../../../schema/normalize.js';
 import { HostObjects } from '../../../schema/objects.js';
+import { NONE } from '../../../state/state.js';
 import { byKey, type Members } from '../json.js';
+import { hasManyLinks, linksOf } from '../links.js';
 import { overlay, type PartialPart } from '../partial.js';
 import { contains, definitionsOf, type EntityMap, mapEntities, type HeldPart } from '../parts.js';
 import { listedBytes, valueOf } from '../read/source.js';
@@ -48,16 +51,34 @@ function orderKeys(node: TypeNode, written: Json, given: unknown): Json {
   return Object.fromEntries(node.kind === abi.KIND_MAP ? entries.sort(byKey) : entries);
 }
 
-function writeValue(part: Part, map: EntityMap): Json {
-  const { name, node } = part.definition;
+function writeData(name: string, node: TypeNode, data: Data, map: EntityMap): Json {
   const written = sharedCore.use((core) => {
     const codec = codecOf(core, node);
     codec.checkSmall(name);
-    const value = codec.stage(mapEntities(node, part.data, map));
+    const value = codec.stage(mapEntities(node, data, map));
     core.checked.write_value(codec.type, value, core.result);
     return valueOf({ label: name, bytes: listedBytes(core) }) as Json;
   });
-  return orderKeys(node, written, part.value);
+  return orderKeys(node, written, denormalize(node, data));
+}
+
+function writeValue(part: Part, map: EntityMap): Json {
+  const { definition, data } = part;
+  const { name, node, linkRule } = definition;
+  if (linkRule === undefined) return writeData(name, node, data, map);
+  const isList = hasManyLinks(definition);
+  const [, type] = (isList ? node.children[0] : node).children;
+  const links = linksOf(part).map(([target, value]) => ({
+    target: map(target),
+    value: type.kind === abi.KIND_TAG || writeData(name, type, value, map),
+  }));
+  return isList ? links.filter(({ target }) => target !== NONE) : links[0];
+}
+
+/** Whether a file would hold any link of a part. */
+export function writesLink(part: HeldPart, map: EntityMap): boolean {
+  if (typeof part === 'string' || part.definition.options.transient) return false;
+  return linksOf(part).some(([target]) => map(target) !== NONE);
 }
 
 /** The components that a file holds of some parts: all but the transient. Host objects throw. */
@@ -74,12 +95,20 @@ export function savedDefinitions(parts: readonly (HeldPart | PartialPart)[]): De
   );
 }
 
-/** The "components" for parts that `savedDefinitions` has accepted. */
-export function writeComponents(parts: readonly HeldPart[], map: EntityMap): Members {
+/**
+ * The "components" for parts that `savedDefinitions` has accepted. A relation whose links all lead
+ * outside is left out, unless it `overrides` those of a prefab.
+ */
+export function writeComponents(
+  parts: readonly HeldPart[],
+  map: EntityMap,
+  overrides = false,
+): Members {
   const entries = parts.flatMap((part): [string, Json][] => {
     if (typeof part === 'string') return [[part, null]];
-    const { name, options } = part.definition;
-    return options.transient ? [] : [[name, writeValue(part, map)]];
+    const { name, options, linkRule } = part.definition;
+    const isEmpty = linkRule !== undefined && !overrides && !writesLink(part, map);
+    return options.transient || isEmpty ? [] : [[name, writeValue(part, map)]];
   });
   return Object.fromEntries(entries);
 }

@@ -5,7 +5,7 @@ import type { Json } from '../../../schema/inference.js';
 import type { Members } from '../json.js';
 import { isNumbered } from '../parts.js';
 import { type Place, type PrefabNode, renumber, type Scope, type Written } from '../prefab-tree.js';
-import { savedDefinitions, writeComponents } from './components.js';
+import { savedDefinitions, writeComponents, writesLink } from './components.js';
 import { layOut } from './layout.js';
 import { Versions } from './versions.js';
 
@@ -87,7 +87,9 @@ export function encodePrefab(root: PrefabNode): string {
     members.versions = isInherited ? null : versions;
     members.children = size > 1 ? children : null;
     parent.children.push(members);
-    if (members.prefab !== undefined || members.version === 2) parents[0].children[0].version = 2;
+    const hasLinks = parts.some((part) => writesLink(part, map));
+    if (hasLinks || members.prefab !== undefined || members.version === 2)
+      parents[0].children[0].version = 2;
     parents.push({ children, depth: parent.depth + 1, scope, versions });
   });
   return layOut('prefab', parents[0].children[0]);

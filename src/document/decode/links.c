@@ -1,0 +1,69 @@
+// Checks the links of a relation in a file. An entity field may name nobody, but a link is nothing
+// without its target.
+#include "document/decode/decoder.h"
+
+#include "base/unicode.h"
+
+static const cJSON *target_of(const cJSON *link) {
+    const cJSON *field = link->child;
+    while (field &&
+           !(strlen(field->string) == 6 && stoa_equal_ignoring_case(field->string, "target", 6))) {
+        field = field->next;
+    }
+    return field;
+}
+
+static stoa_status refuse_target(const stoa_decoder *decoder, const stoa_path *path,
+                                 const char *reason) {
+    (void)stoa_mismatch_node(decoder, path, reason);
+    stoa_error *error = &decoder->schema->context->error;
+    // With a component, this status would ask for a migration.
+    error->component = STOA_NO_COMPONENT;
+    return error->status = STOA_ERROR_DOCUMENT;
+}
+
+static stoa_status check_link(stoa_decoder *decoder, const stoa_path *path) {
+    const cJSON *target = target_of(path->node);
+    if (!target && decoder->is_patch && path->node->type == cJSON_Object) {
+        return STOA_OK;
+    }
+    if (!target || target->type == cJSON_NULL) {
+        return stoa_mismatch(decoder, path, "needs a \"target\", as it is a link. Give it one.");
+    }
+    uint32_t number;
+    STOA_TRY(stoa_decode_reference(decoder, target, &number));
+    const stoa_path inner = {path, target, 0};
+    if (number == 0) {
+        bool is_none = target->type == cJSON_Number && target->valuedouble == 0;
+        return is_none || decoder->options.skip_unknown
+                   ? STOA_OK
+                   : refuse_target(decoder, &inner,
+                                   "which is not in the file. Correct it, or pass skipUnknown.");
+    }
+    // Above any mark of the search for cycles.
+    uint32_t mark = STOA_MAX_ENTITIES + decoder->relations_met;
+    stoa_document_entity *entity = &decoder->document->entities.items[number - 1];
+    if (entity->mark == mark) {
+        return refuse_target(decoder, &inner, "which an earlier link leads to. Keep one.");
+    }
+    entity->mark = mark;
+    decoder->link_count++;
+    return STOA_OK;
+}
+
+stoa_status stoa_decode_check_links(stoa_decoder *decoder, const stoa_path *path) {
+    decoder->relations_met++;
+    if (path->node->type != cJSON_Array) {
+        return check_link(decoder, path);
+    }
+    if (decoder->is_patch) {
+        return stoa_mismatch(
+            decoder, path,
+            "has many links, so a patch cannot say which. Give them all in \"components\".");
+    }
+    for (stoa_path inner = {path, path->node->child, 0}; inner.node; inner.index++) {
+        STOA_TRY(check_link(decoder, &inner));
+        inner.node = inner.node->next;
+    }
+    return STOA_OK;
+}

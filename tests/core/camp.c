@@ -139,6 +139,25 @@ void camp_open(camp *site) {
     stoa_release_temporaries(world);
 }
 
+static stoa_type link_of(stoa_world *world, stoa_type value) {
+    return record_of(world, (stoa_field[]){{"target", STOA_ENTITY}, {"value", value}}, 2);
+}
+
+void camp_add_links(camp *site) {
+    stoa_world *world = site->world;
+    stoa_type counted = record_of(world, &(stoa_field){"count", STOA_U16}, 1);
+    stoa_type list;
+    CHECK_OK(stoa_type_list(world, link_of(world, counted), &list));
+    CHECK_OK(stoa_register_relation(world, "Holds", list, NULL, STOA_REMOVE_LINK, &site->holds));
+    CHECK_OK(stoa_register_relation(world, "OwnedBy", link_of(world, STOA_TAG), NULL,
+                                    STOA_DESPAWN_SOURCE, &site->owned_by));
+    const uint64_t links[][2] = {{site->guard, 1}, {site->sleeper, 2}, {site->chief, 3}};
+    stoa_ref held;
+    CHECK_OK(stoa_make(world, list, links, sizeof links, &held));
+    CHECK_OK(stoa_edit(world, site->tent, &(stoa_part){site->holds, &held, false}, 1));
+    CHECK_OK(stoa_edit(world, site->guard, &(stoa_part){site->owned_by, &site->chief, false}, 1));
+}
+
 void camp_close(camp *site) {
     CHECK_OK(stoa_validate(site->world));
     stoa_world_destroy(site->world);

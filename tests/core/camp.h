@@ -9,16 +9,18 @@
 typedef struct camp {
     ledger account;
     stoa_world *world;
-    stoa_component sample; // a record with a field of every kind that a file can hold
-    stoa_component frozen; // a tag
-    stoa_component health; // a record of an int32_t, in its second version, and streamed
-    stoa_component leader; // an entity
-    stoa_component nested; // containers within containers
-    stoa_component sprite; // a transient host object
-    stoa_entity tent;      // holds every component but `health`, and has the key "tent"
-    stoa_entity chief;     // a child of `tent`, with `health`
-    stoa_entity guard;     // the next child, in the same table
-    stoa_entity sleeper;   // disabled, with `health`
+    stoa_component sample;   // a record with a field of every kind that a file can hold
+    stoa_component frozen;   // a tag
+    stoa_component health;   // a record of an int32_t, in its second version, and streamed
+    stoa_component leader;   // an entity
+    stoa_component nested;   // containers within containers
+    stoa_component sprite;   // a transient host object
+    stoa_component holds;    // see camp_add_links(): a relation with a count
+    stoa_component owned_by; // an exclusive one, which despawns its sources
+    stoa_entity tent;        // holds every component but `health`, and has the key "tent"
+    stoa_entity chief;       // a child of `tent`, with `health`
+    stoa_entity guard;       // the next child, in the same table
+    stoa_entity sleeper;     // disabled, with `health`
     stoa_entity reserved;
     stoa_view *living; // writes `health`
     stoa_reader *reader;
@@ -30,6 +32,10 @@ void camp_open_empty(camp *site);
 // Also adds entities, resources, events, backlogs of writes and of events, subscriptions and a
 // reader.
 void camp_open(camp *site);
+
+// Registers the relations, which an open camp lacks so that it takes the paths of most worlds.
+// `tent` then holds `guard`, `sleeper` and `chief`, and `guard` is owned by `chief`.
+void camp_add_links(camp *site);
 
 // Checks the invariants, and that destroying the world gives every byte back.
 void camp_close(camp *site);

@@ -222,6 +222,71 @@ static stoa_status apply_diff(attempt *test) {
     return stoa_apply_diff(test->world, test->input.bytes, test->input.size);
 }
 
+static stoa_status decode_nested(attempt *test) {
+    static const char text[] =
+        "{\"versions\":{\"Health\":2},"
+        "\"components\":{\"Holds\":[{\"target\":2},{\"target\":0},{\"target\":3}]},\"children\":["
+        "{\"prefab\":\"scout\",\"patch\":{\"Health\":{\"hp\":2},\"Leader\":1}},"
+        "{\"prefab\":\"scout\",\"components\":{\"OwnedBy\":{\"target\":1}}}]}";
+    const stoa_named_prefab scout = {test->key, {NULL, PREFAB, sizeof PREFAB - 1}, NULL};
+    return stoa_decode_prefab(test->world, &(stoa_source){NULL, text, sizeof text - 1},
+                              &(stoa_decode_options){.prefabs = &scout, .prefab_count = 1},
+                              &test->decoded);
+}
+
+static stoa_status spawn_nested(attempt *test) {
+    STOA_TRY(decode_nested(test));
+    return spawn_decoded(test);
+}
+
+static void take_links(attempt *test) {
+    camp_add_links(&test->site);
+}
+
+static void take_nested(attempt *test) {
+    take_links(test);
+    CHECK_OK(decode_nested(test));
+    test->parts[2] = (stoa_part){test->site.owned_by, &test->site.chief, false};
+}
+
+static void take_linked_template(attempt *test) {
+    take_links(test);
+    take_template(test);
+}
+
+static void take_linked_save(attempt *test) {
+    take_links(test);
+    take_save(test);
+}
+
+// A prefab with a link to an entity that has since been despawned.
+static void take_stale_prefab(attempt *test) {
+    take_links(test);
+    const stoa_part owned = {test->site.owned_by, &test->site.sleeper, false};
+    CHECK_OK(stoa_prefab_compose(test->world, &(stoa_prefab_node){.parts = &owned, .part_count = 1},
+                                 1, &test->decoded));
+    CHECK_OK(stoa_despawn(test->world, test->site.sleeper, NULL));
+}
+
+static stoa_status clone_tree(attempt *test) {
+    stoa_entity copy;
+    return stoa_clone(test->world, test->site.tent, true, &copy);
+}
+
+static void links_patches_and_nested_prefabs_apply_whole_or_not_at_all(void) {
+    static const operation operations[] = {
+        {"decode nested", spawn_nested, take_links, false},
+        {"compose nested", compose_prefab, take_nested, false},
+        {"override links", spawn_prefab, take_nested, true},
+        {"instantiate links", instantiate, take_linked_template, true},
+        {"instantiate stale links", instantiate, take_stale_prefab, true},
+        {"clone links", clone_tree, take_links, true},
+        {"load links", load, take_linked_save, false},
+        {"export links", export_scene, take_links, false},
+    };
+    attempt_each(operations, sizeof operations / sizeof *operations);
+}
+
 static void documents_apply_whole_or_not_at_all(void) {
     static const operation operations[] = {
         {"compile kernel", compile_kernel, NULL, false},
@@ -250,5 +315,6 @@ static void documents_apply_whole_or_not_at_all(void) {
 
 int main(void) {
     RUN(documents_apply_whole_or_not_at_all);
+    RUN(links_patches_and_nested_prefabs_apply_whole_or_not_at_all);
     return 0;
 }

@@ -1,12 +1,25 @@
 // The targets for JSON: scenes, prefabs and saves.
 #include "targets.h"
 
+#include <string.h>
+
 typedef stoa_status parser(stoa_world *, const stoa_source *, stoa_parsed *);
 typedef stoa_status decoder(stoa_world *, const stoa_source *, const stoa_decode_options *,
                             stoa_template **);
 
-static const char ORC[] = "{\"components\":{\"Leader\":2,\"Transform\":{}},"
-                          "\"children\":[{\"components\":{\"Sample\":{\"friends\":[1]}}}]}";
+// What an input may nest, by name. "loop" contains itself, and "self" is the input.
+static const char *const PREFABS[][2] = {
+    {"orc", "{\"components\":{\"Leader\":2,\"Transform\":{},\"Holds\":[{\"target\":2}]},"
+            "\"children\":[{\"components\":{\"Sample\":{\"friends\":[1]}}}]}"},
+    {"band", "{\"components\":{\"OwnedBy\":{\"target\":2}},\"children\":[{\"prefab\":\"orc\"},"
+             "{\"prefab\":\"orc\",\"patch\":{\"Leader\":1}}]}"},
+    {"loop", "{\"children\":[{\"prefab\":\"orc\"},{\"prefab\":\"loop\"}]}"},
+    {"self", "{}"},
+};
+
+enum {
+    PREFAB_COUNT = sizeof PREFABS / sizeof *PREFABS
+};
 
 // The size picks the options, so that an input is a plain file.
 static stoa_decode_options options_for(uint32_t size) {
@@ -27,17 +40,24 @@ static stoa_status compact(stoa_world *world, parser *parse, stoa_source text, b
 static bool spawn_document(parser *parse, decoder *decode, const uint8_t *bytes, uint32_t size) {
     trial *test = trial_begin();
     stoa_world *world = test->site.world;
-    stoa_named_prefab orc = {.source = {"orc", ORC, sizeof ORC - 1}};
-    CHECK_OK(stoa_make(world, STOA_STRING, "orc", 3, &orc.name));
+    stoa_named_prefab prefabs[PREFAB_COUNT];
+    for (size_t at = 0; at < PREFAB_COUNT; at++) {
+        const char *name = PREFABS[at][0];
+        const char *text = PREFABS[at][1];
+        prefabs[at] = (stoa_named_prefab){.source = {name, text, (uint32_t)strlen(text)}};
+        CHECK_OK(stoa_make(world, STOA_STRING, name, (uint32_t)strlen(name), &prefabs[at].name));
+    }
     stoa_decode_options options = options_for(size);
-    options.prefabs = &orc;
-    options.prefab_count = 1;
+    options.prefabs = prefabs;
+    options.prefab_count = PREFAB_COUNT;
 
     blob form = {0};
     stoa_template *decoded = NULL;
     stoa_status status = compact(world, parse, (stoa_source){"input", bytes, size}, &form);
     if (status == STOA_OK) {
-        status = decode(world, &(stoa_source){"input", form.bytes, form.size}, &options, &decoded);
+        const stoa_source input = {"input", form.bytes, form.size};
+        prefabs[PREFAB_COUNT - 1].source = input;
+        status = decode(world, &input, &options, &decoded);
     }
     free(form.bytes);
     if (status == STOA_OK && decode == stoa_decode_prefab) {

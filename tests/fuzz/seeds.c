@@ -51,6 +51,10 @@ static const char *const TEXTS[][2] = {
      "{\"components\":{\"Leader\":2},\"children\":[{\"version\":1,\"components\":"
      "{\"Leader\":1,\"Nested\":{\"orders\":{\"a\":[{\"who\":2}]},\"mottos\":[\"a\",\"b\"]}},"
      "\"children\":[{\"components\":{\"Transform2\":{},\"Disabled\":{}}}]}]}"},
+    {"prefab", "{\"prefab\":\"band\",\"patch\":{\"OwnedBy\":{\"target\":2}},\"children\":["
+               "{\"prefab\":\"orc\",\"components\":{\"Holds\":[]},\"patch\":{\"Leader\":1}}]}"},
+    {"scene", "{\"version\":2,\"entities\":[{\"prefab\":\"band\",\"components\":{\"Sample\":{}},"
+              "\"patch\":{\"Sample\":{\"triple\":[1,null,3],\"text\":null,\"friends\":[1]}}}]}"},
 };
 
 blob read_file(const char *path) {
@@ -105,11 +109,15 @@ void make_seeds(taker *take) {
     give_fixture(take, "scene", "tests/fixtures/scene-1.json");
     give_fixture(take, "prefab", "tests/fixtures/prefab-1.json");
     give_fixture(take, "save", "tests/fixtures/save-1.json");
+    give_fixture(take, "scene", "tests/fixtures/scene-2.json");
+    give_fixture(take, "prefab", "tests/fixtures/prefab-2.json");
+    give_fixture(take, "save", "tests/fixtures/save-2.json");
     for (size_t at = 0; at < sizeof TEXTS / sizeof *TEXTS; at++) {
         give(take, TEXTS[at][0], blob_of(TEXTS[at][1], strlen(TEXTS[at][1])));
     }
     camp site;
     camp_open(&site);
+    camp_add_links(&site);
     blob base = camp_image(&site);
     give_state(take, &site, base);
     stoa_entity copy;

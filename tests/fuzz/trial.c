@@ -17,6 +17,7 @@ static trial current;
 trial *trial_begin(void) {
     if (!current.site.world) {
         camp_open(&current.site);
+        camp_add_links(&current.site);
         current.image = camp_image(&current.site);
         current.checksum = checksum_of(&current.site);
     }

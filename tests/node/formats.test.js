@@ -1,14 +1,23 @@
-// Version 1 of each format keeps opening whole, and the JSON Schemas agree with the reader.
+// Every version of each format keeps opening whole, and the JSON Schemas agree with the reader.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import Ajv from 'ajv';
-import { createWorld, NONE, parsePrefab, parseScene, Transform } from 'stoa-ecs';
-import { components, Frozen, Health, Leader, Sample } from '../fixtures/components.js';
+import { createWorld, NONE, parsePrefab, parseScene, prefab, Transform } from 'stoa-ecs';
+import {
+  components,
+  Frozen,
+  Health,
+  Holds,
+  Leader,
+  OwnedBy,
+  relations,
+  Sample,
+} from '../fixtures/components.js';
 import { fails } from './support.js';
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
-const fixture = (format) => read(`../fixtures/${format}-1.json`);
+const fixture = (format, version = 1) => read(`../fixtures/${format}-${version}.json`);
 const validator = (format) => new Ajv().compile(JSON.parse(read(`../../schemas/${format}.json`)));
 
 const OPEN = {
@@ -22,8 +31,19 @@ const OPEN = {
 
 const MISTAKES = {
   save: [{ entities: [{}] }, { entities: [{ id: 0 }] }, { entities: [{ id: 1, parent: 'a' }] }],
-  scene: [{ entities: [{ id: 1 }] }, { entities: [{ parent: -1 }] }, { prefabs: { a: { b: 1 } } }],
-  prefab: [{ children: [1] }, { children: [{ component: {} }] }, { components: [] }],
+  scene: [
+    { entities: [{ id: 1 }] },
+    { entities: [{ parent: -1 }] },
+    { prefabs: { a: { b: 1 } } },
+    { entities: [{ patch: {} }] },
+  ],
+  prefab: [
+    { children: [1] },
+    { children: [{ component: {} }] },
+    { components: [] },
+    { patch: {} },
+    { prefab: 1 },
+  ],
 };
 
 function checkWhole(world, [first, second]) {
@@ -58,6 +78,21 @@ for (const [format, open] of Object.entries(OPEN)) {
       const world = createWorld({ components });
       checkWhole(world, open(world, data));
     }
+  });
+
+  test(`a ${format} of version 2 opens whole, and fits its schema`, () => {
+    const world = createWorld({ components: relations });
+    world.prefabs.orc = prefab(Transform({ position: { x: 1, y: 2 } }));
+    const [first, second] = open(world, fixture(format, 2));
+    assert.deepEqual([world.size, world.childrenOf(first)], [2, [second]]);
+    assert.deepEqual(world.get(first, Holds), [
+      { target: second, value: { count: 5 } },
+      { target: first, value: { count: 1 } },
+    ]);
+    assert.deepEqual(world.get(second, OwnedBy), { target: first, value: true });
+    assert.deepEqual(world.get(second, Transform).position, { x: 1, y: 9, z: 0 });
+    assert.ok(validator(format)(JSON.parse(fixture(format, 2))));
+    assert.ok(validator('save')(JSON.parse(world.save())));
   });
 
   test(`the schema of a ${format} accepts its fixture and no other`, () => {

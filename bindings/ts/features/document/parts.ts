@@ -60,7 +60,7 @@ export function mergeParts(bundle: readonly unknown[]): HeldPart[] {
     byName.set(name, winner ?? (typeof earlier === 'string' ? part : earlier));
   }
   return [...byName.values()].map((part) => {
-    if (part instanceof Part) return withoutRepeats(part);
+    if (part instanceof Part) return withoutRepeats(part as Part);
     const bare = definitionOf(part);
     return bare === undefined ? (part as string) : defaultPart(bare);
   });

@@ -273,6 +273,7 @@ export const CALLS = {
     includeDisabled: none,
     Disabled: none,
     prefab: () => [loosePart],
+    partial: () => [or(Position, 'rival'), or({ x: float }, 'blank')],
     createScene: () => [optional('name', STRING)],
     sceneRef: () => [or(1, 'zero whole huge')],
     parseScene: () => [JSON.stringify(SCENE)],

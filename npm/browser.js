@@ -9,7 +9,9 @@ const APT_HAS_BROWSERS =
 
 /** The browser named by STOA_CHROMIUM or found on PATH. Without one, Playwright uses its own. */
 export function findBrowser() {
-  return process.env.STOA_CHROMIUM || findProgram('chromium', 'google-chrome');
+  return (
+    process.env.STOA_CHROMIUM || findProgram('chromium-headless-shell', 'chromium', 'google-chrome')
+  );
 }
 
 /** The Firefox named by STOA_FIREFOX or found on PATH. */

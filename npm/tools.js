@@ -15,7 +15,8 @@ export const TOOLS = {
   clangFormat: { programs: ['clang-format'], packages: ['clang-format'] },
   clangTidy: { programs: ['clang-tidy'], packages: ['clang-tidy'] },
   git: { programs: ['git'], packages: ['git'] },
-  chromium: { programs: ['chromium'], packages: ['chromium'] },
+  // The whole browser draws its own toolbars even when headless, and takes twice as long.
+  chromium: { programs: ['chromium-headless-shell'], packages: ['chromium-headless-shell'] },
   firefox: { programs: ['firefox-esr'], packages: ['firefox-esr'] },
 };
 

@@ -18,7 +18,7 @@ before(async () => {
     server: { host: '127.0.0.1', port: 0, watch: null },
   });
   await server.listen();
-  browser = await launchBrowser();
+  browser = await launchBrowser({ webgl: true });
 });
 
 after(async () => {

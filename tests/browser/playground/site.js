@@ -28,7 +28,7 @@ async function start() {
   await build({ ...VITE, build: { outDir: join(folder, PATH) } });
   const browser = await launchBrowser({ webgl: true });
   const desktop = await browser.newContext(DESKTOP);
-  // An idle tab keeps the window open. Chromium is slow to make another.
+  // An idle tab keeps the window open, where there is one. Chromium is slow to make another.
   await desktop.newPage();
   return { browser, desktop, server: await serveFolder(folder) };
 }

@@ -1,6 +1,7 @@
 // The calls that change one entity. Each tries the plain way, and then the general one.
 #include "host.h"
 
+#include "world/links.h"
 #include "world/plain.h"
 
 static STOA_APART uint32_t submit(stoa_world *world, stoa_command *command, stoa_entity entity,
@@ -35,6 +36,14 @@ uint32_t stoa_host_edit_one(stoa_world *world, stoa_command *command, stoa_entit
     part->head = given;
     uint32_t size = (uint32_t)(sizeof *command + sizeof *part) + stoa_part_size(given);
     return submit(world, command, entity, size, STOA_OPERATION_EDIT);
+}
+
+bool stoa_host_link(stoa_world *world, stoa_entity source, stoa_component relation,
+                    const void *link) {
+    bool is_done = stoa_plain_link(world, source, relation, link);
+    stoa_links_settle(world);
+    stoa_world_audit(world);
+    return is_done;
 }
 
 uint32_t stoa_host_despawn(stoa_world *world, stoa_command *command, stoa_entity entity) {

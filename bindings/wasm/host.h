@@ -38,6 +38,10 @@ uint32_t stoa_host_edit_one(stoa_world *world, stoa_command *command, stoa_entit
                             uint32_t head);
 uint32_t stoa_host_despawn(stoa_world *world, stoa_command *command, stoa_entity entity);
 
+// Adds one link of a relation, or returns false if that takes a command.
+bool stoa_host_link(stoa_world *world, stoa_entity source, stoa_component relation,
+                    const void *link);
+
 // These take the handle from the first double of the scratch, and the number from or to the second.
 // An engine that does not inline the call would allocate for each double that is an argument.
 bool stoa_host_read_number(stoa_world *world, uint32_t component, uint32_t leaf, uint32_t offset,

@@ -83,6 +83,8 @@ static void commit(stoa_world *world, stoa_state *state, stoa_backlogs *backlogs
     stoa_state next = *state;
     *state = stoa_state_of(world);
     world->store = next.store;
+    world->store.link_index = state->store.link_index;
+    state->store.link_index = next.store.link_index;
     world->store.link_index.is_stale = stoa_has_relations(world);
     world->events = next.events;
     world->schedule.started = next.progress.started;

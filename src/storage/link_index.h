@@ -1,9 +1,9 @@
 // Finds the sources of a relation's target.
 //
 // A link is stored in its source's component, so that files, snapshots and change tracking treat it
-// as any value. This index follows from those values, and is no part of the state. It hears of
-// writes and despawns, but not of removals: whoever reads it checks that a source is still a
-// holder.
+// as any value. This index follows from those values, and is no part of the state. It only hears of
+// new links, which makes a change cost one append. Those that have gone since are weeded out when a
+// target's sources are read, and before their room would grow.
 #ifndef STOA_LINK_INDEX_H
 #define STOA_LINK_INDEX_H
 
@@ -28,6 +28,9 @@ static inline stoa_entity stoa_target_at(stoa_links links, uint32_t position) {
     return target;
 }
 
+// The position of the link to a slot, or `links.count`.
+uint32_t stoa_links_find(stoa_links links, uint32_t target);
+
 // The cell of the first leaf of a slot's relation; NULL if it holds none.
 uint8_t *stoa_links_cell(const stoa_store *store, uint32_t slot, stoa_component relation);
 
@@ -49,17 +52,25 @@ static inline uint32_t stoa_chore_target(uint64_t chore) {
     return chore & 0xFFFFFF;
 }
 
-// Whether the index knows a slot as a source or a target.
+// An entry has its source, and a position in that source's links. The link is there or, if others
+// have been removed since, before it.
+static inline uint32_t stoa_entry_source(uint64_t entry) {
+    return (uint32_t)(entry >> 32);
+}
+
+// Whether the index knows a slot as a target.
 static inline bool stoa_is_linked(const stoa_store *store, uint32_t slot) {
-    return slot < store->link_index.groups.count && store->link_index.groups.items[slot] != 0;
+    return slot < store->link_index.by_target.count && store->link_index.by_target.items[slot];
 }
 
 static inline bool stoa_may_be_linked(const stoa_store *store, uint32_t slot) {
     return stoa_is_linked(store, slot) || store->link_index.is_stale;
 }
 
-// Makes room to index `count` more links.
-stoa_status stoa_link_index_reserve(stoa_store *store, uint32_t count);
+// Whether a sweep is due, since much of the room may be held by links that are gone.
+static inline bool stoa_link_index_is_loose(const stoa_link_index *index) {
+    return index->room > 2 * index->swept + 1024;
+}
 
 // Makes the index again if it is stale.
 stoa_status stoa_link_index_refresh(stoa_store *store);
@@ -69,27 +80,31 @@ void stoa_link_index_free(stoa_store *store);
 
 // The rest cannot fail. They pass the cap if they must, and with no memory leave the index stale.
 
-// Reads a source's links anew. Those that are repeated or lead nowhere become a chore.
+// Hears of all a source's links. Those that are repeated or lead nowhere become a chore.
 void stoa_link_index_update(stoa_store *store, uint32_t source, stoa_component relation);
 
-// Hear of one link, for a write that the index is told to pass over.
+// Hears of one link, at a position among its source's.
 void stoa_link_index_add(stoa_store *store, uint32_t source, stoa_component relation,
-                         uint32_t target);
-void stoa_link_index_remove(stoa_store *store, uint32_t source, stoa_component relation,
-                            uint32_t target);
+                         uint32_t target, uint32_t position);
 
-// False only if a holder has no such link. It costs the lesser of the two ends' links.
-bool stoa_link_index_may_have(const stoa_store *store, uint32_t source, stoa_component relation,
-                              uint32_t target);
+// As stoa_links_find(), for links that a source holds. It costs the lesser of the two ends' links.
+uint32_t stoa_link_index_find(const stoa_store *store, uint32_t source, stoa_component relation,
+                              stoa_links links, uint32_t target);
 
-// Goes through the sources of a target, in no order. `place` starts at 0. Gives 0 at the end.
-uint32_t stoa_link_index_next(stoa_store *store, uint32_t target, stoa_component relation,
-                              uint32_t *place);
+// The entries of a target, among them some that are out of date; NULL for none.
+stoa_backlinks *stoa_link_index_entries(const stoa_store *store, uint32_t target,
+                                        stoa_component relation);
+
+// Leaves one entry for each source that still has its link, in slot order.
+void stoa_link_index_weed(const stoa_store *store, stoa_backlinks *sources, uint32_t target);
+
+// Weeds every target, and lets spare room go.
+void stoa_link_index_sweep(stoa_store *store);
 
 // Dooms the sources that go with a target that is dying.
 void stoa_link_index_doom(stoa_store *store, uint32_t target);
 
-// Forgets a slot that has left its table. Each link to it becomes a chore.
-void stoa_link_index_release(stoa_store *store, uint32_t slot);
+// Forgets a target that has left its table. Each link to it becomes a chore.
+void stoa_link_index_release(stoa_store *store, uint32_t target);
 
 #endif

@@ -136,28 +136,23 @@ typedef struct stoa_matrix {
     float columns[4][4];
 } stoa_matrix;
 
-// A link of a relation, or the group that heads one slot's links. See link_index.c.
-typedef struct stoa_link_node {
-    uint32_t next[2];
-    uint32_t previous[2];
-    union {
-        uint32_t slots[2];
-        struct {
-            stoa_component relation;
-            uint32_t next_group;
-        };
-    };
-} stoa_link_node;
+// Those who have linked to one target by one relation. See link_index.h.
+typedef struct stoa_backlinks {
+    struct stoa_backlinks *next; // of the same target
+    stoa_component relation;
+    uint32_t count;
+    uint32_t capacity;
+    uint64_t entries[];
+} stoa_backlinks;
 
 // A binary heap: see base/ranking.h.
 typedef STOA_ARRAY(uint64_t) stoa_chores;
 
 // See link_index.h.
 typedef struct stoa_link_index {
-    STOA_ARRAY(stoa_link_node) nodes;
-    stoa_words groups; // by slot: its first
-    uint32_t first_vacant;
-    uint32_t vacant_count;
+    STOA_ARRAY(stoa_backlinks *) by_target;
+    uint32_t room;      // for entries, in all
+    uint32_t swept;     // the room that the latest sweep left
     stoa_chores doomed; // sources that are to follow their target
     stoa_chores broken; // sources with links to drop
     bool is_stale;      // it must be made again before it is used

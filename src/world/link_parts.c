@@ -1,6 +1,8 @@
 // Checks the links that a change brings, and joins them to those that are held.
 #include "world/links.h"
 
+#include "world/move.h"
+#include "world/plain.h"
 #include "world/queue.h"
 
 bool stoa_links_concern(const stoa_world *world, const stoa_command *command) {
@@ -43,7 +45,7 @@ stoa_status stoa_links_check(stoa_world *world, stoa_component component, const 
             return STOA_ERROR_DEAD_ENTITY;
         }
     }
-    return stoa_link_index_reserve(&world->store, links.count);
+    return STOA_OK;
 }
 
 stoa_status stoa_links_check_patch(stoa_world *world, stoa_component component) {
@@ -103,22 +105,63 @@ stoa_status stoa_links_merge(stoa_world *world, stoa_command *command) {
 }
 
 // One more link costs a source the same however many it has.
-static stoa_status add_to_held(stoa_world *world, uint32_t source, stoa_command_part *part) {
+static stoa_status add_to_held(stoa_world *world, uint32_t source, stoa_component relation,
+                               const void *link) {
     stoa_store *store = &world->store;
-    stoa_component relation = part->head.component;
-    stoa_links given = links_of(world, part);
     stoa_links held =
         stoa_links_in(&world->schema, relation, stoa_links_cell(store, source, relation));
-    uint32_t target = stoa_slot_of(stoa_target_at(given, 0));
-    uint32_t position = stoa_link_index_may_have(store, source, relation, target)
-                            ? stoa_links_find(held, target)
-                            : held.count;
-    STOA_TRY(stoa_links_splice(world, source, relation, position, given.items));
+    uint32_t target = stoa_slot_of(stoa_handle_at(link, 0, 0));
+    uint32_t position = stoa_link_index_find(store, source, relation, held, target);
+    STOA_TRY(stoa_links_splice(world, source, relation, position, link));
     if (position == held.count) {
-        stoa_link_index_add(store, source, relation, target);
+        stoa_link_index_add(store, source, relation, target, position);
     }
-    part->head.mode = STOA_PART_VOID;
     return STOA_OK;
+}
+
+static bool add_first_plainly(stoa_world *world, stoa_entity source, stoa_component relation,
+                              const void *link) {
+    const stoa_component_info *info = stoa_component_of(&world->schema, relation);
+    stoa_part_head head = {.word = stoa_part_head_of(world, relation, STOA_PART_VALUE)};
+    head.has_refs = false;
+    if (info->layout->kind != STOA_KIND_LIST) {
+        return stoa_plain_edit(world, source, head, link);
+    }
+    // The plain queue would not keep the list.
+    stoa_ref list = 0;
+    bool is_done =
+        world->holds == 0 &&
+        stoa_heap_make(&world->schema, info->type, link,
+                       stoa_link_type_of(&world->schema, info->layout)->size, &list) == STOA_OK &&
+        stoa_apply_plain_edit(world, source, head, (const uint8_t *)&list);
+    stoa_heap_release(&world->schema, list);
+    return is_done;
+}
+
+bool stoa_plain_link(stoa_world *world, stoa_entity source, stoa_component relation,
+                     const void *link) {
+    stoa_store *store = &world->store;
+    const stoa_type_info *layout = stoa_component_of(&world->schema, relation)->layout;
+    uint64_t bits;
+    if (!stoa_record_read_settled(store, source, &bits) ||
+        !stoa_record_alive(stoa_record_of(store, stoa_handle_at(link, 0, 0))) ||
+        stoa_link_type_of(&world->schema, layout)->has_refs) {
+        return false;
+    }
+    const stoa_table *table = stoa_table_of_bits(store, bits);
+    stoa_holding *holding = stoa_holding_of(table, relation);
+    if (!holding) {
+        return add_first_plainly(world, source, relation, link);
+    }
+    if (holding->tracking == STOA_TRACK_STREAM ||
+        !stoa_schedule_allows(&world->schedule, relation, STOA_ACCESS_WRITE)) {
+        return false;
+    }
+    if (layout->kind == STOA_KIND_LIST) {
+        return add_to_held(world, stoa_slot_of(source), relation, link) == STOA_OK;
+    }
+    stoa_move_write(world, table, holding, (uint32_t)bits & STOA_SLOT_MASK, link);
+    return true;
 }
 
 // Makes a list of the links in a part and in those before it, which it has overruled.
@@ -170,7 +213,9 @@ stoa_status stoa_links_admit(stoa_world *world, stoa_command *command) {
     if (is_edit && part && is_list_of_links(world, part) && links_of(world, part).count == 1 &&
         stoa_links_cell(&world->store, source, part->head.component) &&
         !stoa_queue_find(world, source, part->head.component)) {
-        return add_to_held(world, source, part);
+        STOA_TRY(add_to_held(world, source, part->head.component, links_of(world, part).items));
+        part->head.mode = STOA_PART_VOID;
+        return STOA_OK;
     }
     return stoa_links_merge(world, command);
 }

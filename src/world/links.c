@@ -4,6 +4,7 @@
 #include "base/ranking.h"
 #include "world/despawn.h"
 #include "world/move.h"
+#include "world/plain.h"
 #include "world/queue.h"
 
 const void *stoa_links_to_be(const stoa_world *world, uint32_t slot, stoa_component relation) {
@@ -12,14 +13,6 @@ const void *stoa_links_to_be(const stoa_world *world, uint32_t slot, stoa_compon
         return stoa_part_gives(queued) ? stoa_part_value(queued) : NULL;
     }
     return stoa_links_cell(&world->store, slot, relation);
-}
-
-uint32_t stoa_links_find(stoa_links links, uint32_t target) {
-    uint32_t position = 0;
-    while (position < links.count && stoa_slot_of(stoa_target_at(links, position)) != target) {
-        position++;
-    }
-    return position;
 }
 
 // A target that was despawned in this walk keeps its links until that ends.
@@ -93,8 +86,8 @@ stoa_status stoa_links_prepare_despawn(stoa_world *world, uint32_t count) {
         return STOA_OK;
     }
     // A host may be unable to grow its memory during a walk, and the cascade cannot stop halfway.
-    STOA_TRY(STOA_RESERVE_WAIVED(&world->context, index->doomed, index->nodes.count));
-    return stoa_queue_reserve_despawns(world, count + index->nodes.count);
+    STOA_TRY(STOA_RESERVE_WAIVED(&world->context, index->doomed, index->room));
+    return stoa_queue_reserve_despawns(world, count + index->room);
 }
 
 static stoa_status despawn_doomed(stoa_world *world, uint64_t chore) {
@@ -119,7 +112,9 @@ static stoa_status remove_relation(stoa_world *world, uint32_t source, stoa_comp
     stoa_bare_edit edit =
         stoa_bare_edit_of(world, stoa_handle_of(&world->store, source), relation, STOA_PART_REMOVE);
     uint32_t count = 1;
-    return stoa_move_commands(world, &edit.command, &count);
+    return stoa_apply_plain_edit(world, edit.command.entity, edit.part.head, NULL)
+               ? STOA_OK
+               : stoa_move_commands(world, &edit.command, &count);
 }
 
 // `target` is the slot of the only link that may be broken, or 0.
@@ -134,9 +129,10 @@ static stoa_status mend(stoa_world *world, uint32_t source, stoa_component relat
     if (links.count == 0 || (links.count == 1 && !leads_somewhere(store, links, 0))) {
         return remove_relation(world, source, relation);
     }
-    uint32_t position = target != 0 ? stoa_links_find(links, target) : links.count;
-    if (position < links.count && !leads_somewhere(store, links, position)) {
-        return stoa_links_splice(world, source, relation, position, NULL);
+    if (target != 0) {
+        uint32_t position = stoa_links_find(links, target);
+        bool is_broken = position < links.count && !leads_somewhere(store, links, position);
+        return is_broken ? stoa_links_splice(world, source, relation, position, NULL) : STOA_OK;
     }
     if (links.count > 1) {
         stoa_ref list;
@@ -168,8 +164,7 @@ static stoa_status mend_next(stoa_world *world) {
     uint32_t target = stoa_chore_target(chore);
     // One pass over a list serves all of its chores.
     while (broken->count > 0 && broken->items[0] < stoa_link_chore(source, relation + 1, 0)) {
-        take_chore(broken);
-        target = 0;
+        target = take_chore(broken) == chore ? target : 0;
     }
     return mend(world, source, relation, target);
 }
@@ -186,5 +181,8 @@ void stoa_links_do_chores(stoa_world *world) {
         status = mend_next(world);
     }
     index->is_stale |= status != STOA_OK;
+    if (!index->is_stale && stoa_link_index_is_loose(index)) {
+        stoa_link_index_sweep(&world->store);
+    }
     world->context.overdraft--;
 }

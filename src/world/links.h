@@ -36,6 +36,10 @@ stoa_status stoa_links_merge(stoa_world *world, stoa_command *command);
 // relations that are not exclusive into lists. The new refs are temporaries.
 stoa_status stoa_links_adapt(stoa_world *world, stoa_command *command);
 
+// Adds one link if that is plain, as plain.h has it. The caller settles.
+bool stoa_plain_link(stoa_world *world, stoa_entity source, stoa_component relation,
+                     const void *link);
+
 // Readies a checked command for stoa_submit(), which may leave it with nothing more to do.
 stoa_status stoa_links_admit(stoa_world *world, stoa_command *command);
 
@@ -43,9 +47,6 @@ stoa_status stoa_links_admit(stoa_world *world, stoa_command *command);
 
 // The value that a slot has once the queue is applied, for stoa_links_in(); NULL for none.
 const void *stoa_links_to_be(const stoa_world *world, uint32_t slot, stoa_component relation);
-
-// The position of the link to a slot, or `links.count`.
-uint32_t stoa_links_find(stoa_links links, uint32_t target);
 
 // Makes a list of the links of two, which the caller must release. It leaves out those that lead
 // nowhere, and a target that comes again gives its value to its first link.
@@ -67,7 +68,8 @@ void stoa_links_do_chores(stoa_world *world);
 // has no memory at all, the rest waits for the next call.
 static inline void stoa_links_settle(stoa_world *world) {
     const stoa_link_index *index = &world->store.link_index;
-    if (index->doomed.count > 0 || index->broken.count > 0 || index->is_stale) {
+    if (index->doomed.count > 0 || index->broken.count > 0 || index->is_stale ||
+        stoa_link_index_is_loose(index)) {
         stoa_links_do_chores(world);
     }
 }

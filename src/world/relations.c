@@ -1,7 +1,6 @@
 // The public calls for relations.
 #include "stoa/relations.h"
 
-#include "base/ranking.h"
 #include "schema/type.h"
 #include "storage/stamps.h"
 #include "world/links.h"
@@ -66,35 +65,24 @@ static stoa_status read_links(stoa_world *world, stoa_entity source, stoa_compon
     return STOA_OK;
 }
 
-// A few links are quicker to read than the index.
-enum {
-    FEW_LINKS = 16
-};
-
 stoa_status stoa_has_link(stoa_world *world, stoa_entity source, stoa_component relation,
                           stoa_entity target, bool *has_link) {
     stoa_store *store = &world->store;
     stoa_links links;
     *has_link = false;
     STOA_TRY(read_links(world, source, relation, &links));
-    if (!stoa_record_of(store, target)) {
-        return STOA_OK;
-    }
-    *has_link =
-        links.count <= FEW_LINKS || store->link_index.is_stale
-            ? stoa_links_find(links, stoa_slot_of(target)) < links.count
-            : stoa_link_index_may_have(store, stoa_slot_of(source), relation, stoa_slot_of(target));
+    *has_link = stoa_record_of(store, target) &&
+                stoa_link_index_find(store, stoa_slot_of(source), relation, links,
+                                     stoa_slot_of(target)) < links.count;
     return STOA_OK;
 }
 
 // The list of a queued part belongs to the queue.
 static stoa_status remove_at(stoa_world *world, uint32_t source, stoa_component relation,
-                             uint32_t position, uint32_t target) {
+                             uint32_t position) {
     const stoa_command_part *queued = stoa_queue_find(world, source, relation);
     if (!queued) {
-        STOA_TRY(stoa_links_splice(world, source, relation, position, NULL));
-        stoa_link_index_remove(&world->store, source, relation, target);
-        return STOA_OK;
+        return stoa_links_splice(world, source, relation, position, NULL);
     }
     stoa_ref before;
     memcpy(&before, stoa_part_value(queued), sizeof before);
@@ -125,7 +113,7 @@ stoa_status stoa_remove_link(stoa_world *world, stoa_entity source, stoa_compone
     if (links.count == 1) {
         return stoa_remove(world, source, relation, NULL);
     }
-    STOA_TRY(remove_at(world, slot, relation, position, stoa_slot_of(target)));
+    STOA_TRY(remove_at(world, slot, relation, position));
     stoa_world_audit(world);
     return STOA_OK;
 }
@@ -142,25 +130,6 @@ stoa_status stoa_targets_of(stoa_world *world, stoa_entity source, stoa_componen
         handles[at] = stoa_target_at(links, at);
     }
     *targets = (stoa_list){handles, links.count};
-    return STOA_OK;
-}
-
-// Leaves the slots of the sources in the world's list, as a ranking.
-static stoa_status rank_sources(stoa_world *world, uint32_t target, stoa_component relation,
-                                const stoa_view *view, stoa_ranking *ranking) {
-    stoa_store *store = &world->store;
-    uint32_t place = 0;
-    for (uint32_t source; (source = stoa_link_index_next(store, target, relation, &place)) != 0;) {
-        if (view &&
-            !stoa_view_matches_table(view, stoa_table_of(store, &store->records.items[source]))) {
-            continue;
-        }
-        STOA_TRY(STOA_RESERVE_WAIVED(&world->context, world->list, sizeof *ranking->items));
-        world->list.count += sizeof *ranking->items;
-        ranking->items = (void *)world->list.items;
-        // The greatest comes out first.
-        stoa_ranking_add(ranking, ~(uint64_t)source);
-    }
     return STOA_OK;
 }
 
@@ -185,16 +154,24 @@ stoa_status stoa_sources_of(stoa_world *world, stoa_entity target, stoa_componen
     STOA_TRY(allow(world, relation, STOA_ACCESS_READ));
     STOA_TRY(filter_count > 0 ? view_of_filter(world, filter, filter_count, &view) : STOA_OK);
     STOA_TRY(stoa_link_index_refresh(store));
-    stoa_ranking ranking = {0};
-    world->list.count = 0;
-    if (stoa_record_of(store, target)) {
-        STOA_TRY(rank_sources(world, stoa_slot_of(target), relation, view, &ranking));
+    stoa_backlinks *found = stoa_record_of(store, target)
+                                ? stoa_link_index_entries(store, stoa_slot_of(target), relation)
+                                : NULL;
+    if (!found) {
+        return STOA_OK;
     }
-    *sources = (stoa_list){ranking.items, ranking.count};
-    // Each goes to the place that its leaving has freed.
-    while (ranking.count > 0) {
-        uint32_t source = (uint32_t)~stoa_ranking_take(&ranking);
-        ranking.items[ranking.count] = stoa_handle_of(store, source);
+    stoa_link_index_weed(store, found, stoa_slot_of(target));
+    stoa_entity *handles = stoa_world_list(world, found->count, sizeof *handles);
+    if (!handles) {
+        return STOA_ERROR_LIMIT;
     }
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < found->count; at++) {
+        uint32_t source = stoa_entry_source(found->entries[at]);
+        handles[count] = stoa_handle_of(store, source);
+        count += !view ||
+                 stoa_view_matches_table(view, stoa_table_of(store, &store->records.items[source]));
+    }
+    *sources = (stoa_list){handles, count};
     return STOA_OK;
 }

@@ -127,8 +127,14 @@ static stoa_status validate_links_of(const stoa_store *store, uint32_t source,
     REQUIRE(links.count > 0);
     for (uint32_t at = 0; at < links.count; at++) {
         stoa_entity target = stoa_target_at(links, at);
-        REQUIRE(stoa_record_of(store, target) &&
-                stoa_link_index_may_have(store, source, relation, stoa_slot_of(target)));
+        const stoa_backlinks *sources =
+            stoa_link_index_entries(store, stoa_slot_of(target), relation);
+        REQUIRE(stoa_record_of(store, target) && sources);
+        uint32_t count = sources->count;
+        while (count > 0 && stoa_entry_source(sources->entries[count - 1]) != source) {
+            count--;
+        }
+        REQUIRE(count > 0 && (uint32_t)sources->entries[count - 1] >= at);
     }
     return STOA_OK;
 }
@@ -138,7 +144,6 @@ static stoa_status validate_relations(const stoa_store *store) {
     bool is_settled = !index->is_stale && index->doomed.count + index->broken.count == 0;
     for (uint32_t slot = 1; is_settled && slot < store->records.count; slot++) {
         const stoa_table *table = stoa_table_of(store, &store->records.items[slot]);
-        REQUIRE(store->records.items[slot].flags != 0 || !stoa_is_linked(store, slot));
         for (uint32_t at = 0; table && at < table->holding_count; at++) {
             stoa_component component = table->holdings[at].component;
             if (stoa_component_of(store->schema, component)->is_relation) {

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "schedule/step.h"
+#include "storage/link_index.h"
 #include "storage/resources.h"
 #include "world/queue.h"
 
@@ -143,6 +144,9 @@ stoa_status stoa_trim(stoa_world *world) {
         free_if_empty(world, &world->events.items[at].waiting.values);
     }
     stoa_listing_trim(&world->store, &world->views);
+    if (!world->store.link_index.is_stale) {
+        stoa_link_index_sweep(&world->store);
+    }
 
     stoa_status status = STOA_OK;
     world->context.overdraft++;

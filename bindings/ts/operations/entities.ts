@@ -7,8 +7,10 @@ import { type AnyComponent, Part } from '../schema/component.js';
 import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
+import { Link } from '../schema/relation.js';
 import { checkPatch } from '../schema/small/checks.js';
 import type { Packer } from '../schema/small/packer.js';
+import { addLink } from './relations.js';
 import { flatten } from '../state/parts.js';
 import { putBundle, putCommand, putOnlyValue, putPart } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
@@ -140,6 +142,7 @@ export function add(state: WorldState, reference: unknown, bundle: readonly unkn
     return;
   }
   const { core, registry } = state;
+  if (part instanceof Link && addLink(state, entity, part)) return;
   const head =
     typeof part === 'function'
       ? registry.resolve(part).bareHead

@@ -1,6 +1,8 @@
 // The calls that name one link, or follow links either way.
 import { describe, EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
+import type { Data } from '../schema/node.js';
+import type { Link } from '../schema/relation.js';
 import { resolveTerms, stageTerms } from '../schema/terms.js';
 import type { WorldState } from '../state/state.js';
 
@@ -14,6 +16,21 @@ export function checkTarget(target: unknown): void {
   if (typeof target === 'number' || typeof target === 'string') return;
   const message = `A target must be a handle or a key, not ${describe(target)}. Leave it out to mean any.`;
   throw new EcsError('ECS_SHAPE', message);
+}
+
+/** Adds a part that is one link, unless the core needs a command for it. */
+export function addLink(state: WorldState, source: number, part: Link): boolean {
+  const { core } = state;
+  const { id, codec: whole } = state.registry.bind(part.definition);
+  const isList = whole.kind === abi.KIND_LIST;
+  const data = part.data as Data[];
+  if (isList && data.length !== 1) return false;
+  const codec = isList ? whole.children[0] : whole;
+  const address = core.scratch.streamOf(codec.size);
+  codec.writeWhole(address, isList ? data[0] : data);
+  if (core.exports.host_link(core.world, source, id, address) === 0) return false;
+  state.finish();
+  return true;
 }
 
 /** See `World.has`. */

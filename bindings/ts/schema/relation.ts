@@ -69,8 +69,11 @@ export type Relation<
   (target: EntityRef, value?: InputOf<S>): Part<Name, ValueOf<RelationSchema<S, Exclusive>>>;
 };
 
-/** A part with a list of links. Those of one relation in a bundle add up. */
-export class LinkList extends Part {}
+/** A part of a relation. */
+export class Link extends Part {}
+
+/** One with a list of links. Those of one relation in a bundle add up. */
+export class LinkList extends Link {}
 
 /** A flat bundle, with one part for each relation that is not exclusive. */
 export function joinLinks(parts: readonly unknown[]): unknown[] {
@@ -136,7 +139,7 @@ export function relation<
         extra !== undefined && (extra as unknown[] | null)?.[value as number] === target;
       if (extra !== undefined && !isCallback) checkCount([target, value, extra], 2, form);
       const data = checkLink(target, isCallback ? undefined : value);
-      return exclusive ? new Part(definition, data) : new LinkList(definition, [data]);
+      return exclusive ? new Link(definition, data) : new LinkList(definition, [data]);
     },
   };
   const descriptor = make as unknown as Relation<Name, S, Exclusive>;

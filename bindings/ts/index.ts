@@ -68,7 +68,7 @@ export type { DataTerm, Filter, IncludeDisabled, Term, ViewTerm } from './schema
 export type { SortOptions } from './views/order.js';
 export type { View } from './views/view.js';
 export { STOP } from './views/walker.js';
-export type { Commands } from './operations/commands.js';
+export type { Commands } from './features/commands.js';
 export type { Field } from './operations/field.js';
 export type { ParentOptions } from './operations/hierarchy.js';
 export type { ResetOptions, WorldOptions } from './world/options.js';

@@ -7,6 +7,7 @@
 #include "document/spawn/template.h"
 #include "document/write/values.h"
 #include "kernel/maths/calculator.h"
+#include "world/batch.h"
 #include "world/shortcuts.h"
 #include "world/submit.h"
 #include "world/transaction.h"

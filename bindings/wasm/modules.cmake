@@ -73,7 +73,7 @@ endfunction()
 # each byte is half as fast unless small functions are inlined, which -Oz and Emscripten turn off.
 optimise("-Os;-finline-functions"
     "base/(array|context|hash|index|number|radix|ranking)" "schema/(heap|value)" "(query|storage)/[a-z_]+"
-    "world/(checks|despawn|insert|inspect|matrices|move|patch|plain|queue|room|shortcuts)"
+    "world/(batch|checks|despawn|insert|inspect|matrices|move|patch|plain|queue|room|shortcuts)"
     "world/(command|events|order|link_parts|links|relations|submit|transaction|views|walk)" "schedule/events"
     "kernel/run/(effects|log|plan|run|search|sorted|writes)"
     "spatial/(grid|query|sort)" "snapshot/(checksum|read|restore)" "wasm/(changes|exports|host)"

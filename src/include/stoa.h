@@ -8,6 +8,7 @@
 
 #include "stoa/world.h"
 
+#include "stoa/batches.h"
 #include "stoa/components.h"
 #include "stoa/documents.h"
 #include "stoa/entities.h"

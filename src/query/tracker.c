@@ -129,7 +129,7 @@ static void copy_to_shadow(stoa_store *store, const stoa_table *table, const sto
 static void stamp_row(stoa_store *store, stoa_tracker *tracker, const stoa_table *table,
                       stoa_holding *holding, uint32_t row) {
     stoa_row_stamps(holding)[row] = stoa_next_stamp(store);
-    if (holding->tracking == STOA_TRACK_STREAM) {
+    if (holding->tracking == STOA_TRACK_STREAM && !tracker->is_drafting) {
         stoa_stream_append(store,
                            stoa_tracker_stream(tracker, holding->component, STOA_STREAM_WRITES),
                            table, holding, row);

@@ -21,6 +21,7 @@ typedef struct stoa_tracker {
     STOA_ARRAY(stoa_shadowed) shadowed;
     uint32_t watcher_count; // 0 lets walks skip all of this
     uint32_t stream_count;  // how many of those are streams
+    bool is_drafting;       // streams pass over the writes under way, which will be recorded again
 } stoa_tracker;
 
 void stoa_tracker_free(stoa_store *store, stoa_tracker *tracker);

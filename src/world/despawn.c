@@ -1,5 +1,5 @@
-// Despawning trees, a view, or everything. It needs no memory but for notices and the queue, and
-// may pass the cap for those, so a full world can always be emptied.
+// Despawning trees, a list, a view, or everything. It needs no memory but for notices and the
+// queue, and may pass the cap for those, so a full world can always be emptied.
 #include "world/despawn.h"
 
 #include "storage/hierarchy.h"
@@ -161,6 +161,76 @@ void stoa_despawn_unborn(stoa_world *world, stoa_entity entity) {
     stoa_despawn_release(&world->store, entity);
 }
 
+// Adds the room that the notices of a marked tree take, but for branches that are marked too.
+static stoa_status measure_marked(stoa_world *world, uint32_t root, uint64_t *bytes) {
+    stoa_store *store = &world->store;
+    for (uint32_t slot = root; slot != 0;) {
+        const stoa_record *record = &store->records.items[slot];
+        bool is_own = slot == root || !(record->flags & STOA_ENTITY_DYING);
+        stoa_table *table = stoa_table_of(store, record);
+        STOA_TRY(is_own ? stoa_notices_need(store, &world->notices, table, NULL, 1, bytes)
+                        : STOA_OK);
+        slot = stoa_hierarchy_next(store, root, slot, is_own);
+    }
+    return STOA_OK;
+}
+
+// Stages one despawn for each distinct entity that is alive, and makes room for their notices.
+// Meanwhile they are marked as dying, which tells a repeat at no cost in memory.
+static stoa_status stage_despawns(stoa_world *world, const stoa_entity *entities, uint32_t count,
+                                  uint32_t *staged) {
+    stoa_store *store = &world->store;
+    world->staging.count = 0;
+    STOA_TRY(STOA_RESERVE_WAIVED(&world->context, world->staging,
+                                 (uint64_t)count * sizeof(stoa_command)));
+    stoa_command *commands = (void *)world->staging.items;
+    uint32_t alive = 0;
+    for (uint32_t at = 0; at < count; at++) {
+        stoa_record *record = stoa_record_of(store, entities[at]);
+        if (stoa_record_alive(record)) {
+            record->flags |= STOA_ENTITY_DYING;
+            commands[alive++] = stoa_despawn_of(entities[at]);
+        }
+    }
+    stoa_status status = STOA_OK;
+    uint64_t bytes = 0;
+    bool has_notices = world->holds == 0 && world->notices.subscriptions.count > 0;
+    for (uint32_t at = 0; has_notices && at < alive && status == STOA_OK; at++) {
+        status = measure_marked(world, stoa_slot_of(commands[at].entity), &bytes);
+    }
+    for (uint32_t at = 0; at < alive; at++) {
+        store->records.items[stoa_slot_of(commands[at].entity)].flags &= ~STOA_ENTITY_DYING;
+    }
+    *staged = alive;
+    STOA_TRY(status);
+    return STOA_RESERVE_WAIVED(&world->context, world->notices.queue, bytes);
+}
+
+stoa_status stoa_despawn_each(stoa_world *world, const stoa_entity *entities, uint32_t count,
+                              uint32_t *were_alive) {
+    uint32_t alive;
+    STOA_TRY(stage_despawns(world, entities, count, &alive));
+    STOA_TRY(stoa_links_prepare_despawn(world, alive));
+    STOA_TRY(world->holds > 0 ? stoa_queue_reserve_despawns(world, alive) : STOA_OK);
+    stoa_command *commands = (void *)world->staging.items;
+    for (uint32_t at = 0; at < alive;) {
+        uint32_t run = 1;
+        if (world->holds > 0) {
+            stoa_submit_planned(world, &commands[at]);
+        } else if (stoa_record_of(&world->store, commands[at].entity)) {
+            run = alive - at;
+            STOA_TRY(stoa_despawn_commands(world, &commands[at], &run));
+        }
+        at += run;
+    }
+    if (were_alive) {
+        *were_alive = alive;
+    }
+    stoa_links_settle(world);
+    stoa_world_audit(world);
+    return STOA_OK;
+}
+
 static bool view_has_parents(const stoa_store *store, const stoa_view *view) {
     for (stoa_chunk chunk = {0}; store->child_count > 0 && stoa_walk_next(view, &chunk);) {
         if (count_childless(store, chunk.entities, sizeof(stoa_entity), chunk.count) <
@@ -172,7 +242,7 @@ static bool view_has_parents(const stoa_store *store, const stoa_view *view) {
 }
 
 // One entity at a time, from a copy of the handles, since a cascade reorders rows.
-static stoa_status despawn_each(stoa_world *world, const stoa_view *view) {
+static stoa_status despawn_members(stoa_world *world, const stoa_view *view) {
     stoa_list list;
     STOA_TRY(stoa_view_entities(world, view, &list));
     if (world->holds > 0) {
@@ -192,7 +262,7 @@ stoa_status stoa_view_despawn(stoa_world *world, const stoa_view *view) {
     STOA_TRY(stoa_world_use_view(world, view, false));
     STOA_TRY(stoa_links_prepare_despawn(world, stoa_view_size(view)));
     if (world->holds > 0 || view_has_parents(&world->store, view)) {
-        STOA_TRY(despawn_each(world, view));
+        STOA_TRY(despawn_members(world, view));
     } else {
         STOA_TRY(reserve_for_tables(world, view->tables.items, view->tables.count));
         for (uint32_t at = 0; at < view->tables.count; at++) {

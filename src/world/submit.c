@@ -63,7 +63,7 @@ static stoa_status apply(stoa_world *world, stoa_command *first, uint32_t *count
     return STOA_OK;
 }
 
-STOA_COLD static stoa_status refuse_unreserved(stoa_world *world) {
+stoa_status stoa_submit_refuse_unreserved(stoa_world *world) {
     return STOA_FAIL(&world->context, STOA_ERROR_DEAD_ENTITY,
                      "The handle of a buffered spawn is no longer reserved. Record it again.");
 }
@@ -76,7 +76,7 @@ static inline stoa_status submit_run(stoa_world *world, stoa_command *first, uin
         const stoa_record *record = stoa_record_of(&world->store, first->entity);
         if (first->operation == STOA_OPERATION_PLACE) {
             if (!record || record->flags != STOA_ENTITY_RESERVED) {
-                return refuse_unreserved(world);
+                return stoa_submit_refuse_unreserved(world);
             }
         } else if (!stoa_record_alive(record)) {
             // Edits to an entity that was despawned in this walk are dropped.

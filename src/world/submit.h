@@ -28,4 +28,7 @@ stoa_status stoa_submit_to_view(stoa_world *world, const stoa_view *view, stoa_c
 // despawns happen all the same.
 stoa_status stoa_submit_queued(stoa_world *world);
 
+// Records that a spawn's handle is not reserved, and returns STOA_ERROR_DEAD_ENTITY.
+STOA_COLD stoa_status stoa_submit_refuse_unreserved(stoa_world *world);
+
 #endif

@@ -86,7 +86,7 @@ void stoa_unsubscribe(stoa_world *world, uint32_t subscription) {
 }
 
 const stoa_notice *stoa_next_notice(stoa_world *world) {
-    return stoa_notices_take(&world->store, &world->notices);
+    return world->batches > 0 ? NULL : stoa_notices_take(&world->store, &world->notices);
 }
 
 stoa_status stoa_reader_create(stoa_world *world, const stoa_view *view, stoa_reader **reader) {

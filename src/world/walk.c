@@ -56,7 +56,7 @@ stoa_status stoa_world_leave_walk(stoa_world *world) {
 }
 
 stoa_status stoa_walk_end(stoa_world *world, stoa_view *view) {
-    if (world->holds == world->freezes + world->loans.count) {
+    if (world->holds == world->freezes + world->loans.count + world->batches) {
         return STOA_FAIL(&world->context, STOA_ERROR_STATE, "There is no walk to end.");
     }
     if (view->walk_count > 0 && --view->walk_count == 0) {
@@ -96,6 +96,24 @@ void *stoa_chunk_column(const stoa_view *view, const stoa_chunk *chunk, stoa_com
     return holding && leaf < holding->column_count ? holding->columns[leaf].data : NULL;
 }
 
+stoa_status stoa_world_check_leaf(stoa_world *world, stoa_component component, uint32_t leaf,
+                                  const void *value) {
+    STOA_TRY(stoa_world_allow(world, component, STOA_ACCESS_WRITE));
+    const stoa_schema *schema = &world->schema;
+    const stoa_component_info *info = stoa_component_of(schema, component);
+    if (leaf >= info->leaves.count ||
+        !stoa_value_refs_fit(schema, stoa_type_of(schema, info->leaves.items[leaf].type), value)) {
+        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE, "That is no value for leaf %u.", leaf);
+    }
+    if (leaf == 0 && info->is_relation) {
+        return STOA_FAIL(
+            &world->context, STOA_ERROR_SHAPE,
+            "A walk cannot assign to the links of \"%s\". Use add(entity, %s(target)).", info->name,
+            info->short_name);
+    }
+    return STOA_OK;
+}
+
 stoa_status stoa_store_leaf(stoa_world *world, stoa_entity entity, stoa_component component,
                             uint32_t leaf, const void *value) {
     if (world->holds == world->freezes) {
@@ -103,21 +121,10 @@ stoa_status stoa_store_leaf(stoa_world *world, stoa_entity entity, stoa_componen
                          "Cursors and columns are valid only during their walk. Use patch().");
     }
     STOA_TRY(stoa_require(world, entity, component, NULL));
-    STOA_TRY(stoa_world_allow(world, component, STOA_ACCESS_WRITE));
+    STOA_TRY(stoa_world_check_leaf(world, component, leaf, value));
     const stoa_record *record = stoa_record_of(&world->store, entity);
     const stoa_table *table = stoa_table_of(&world->store, record);
     const stoa_holding *holding = stoa_holding_of(table, component);
-    if (leaf >= holding->column_count ||
-        !stoa_value_refs_fit(&world->schema, holding->columns[leaf].type, value)) {
-        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE, "That is no value for leaf %u.", leaf);
-    }
-    const stoa_component_info *info = stoa_component_of(&world->schema, component);
-    if (leaf == 0 && info->is_relation) {
-        return STOA_FAIL(
-            &world->context, STOA_ERROR_SHAPE,
-            "A walk cannot assign to the links of \"%s\". Use add(entity, %s(target)).", info->name,
-            info->short_name);
-    }
     // The leaf is written as if it were a component of one column.
     stoa_column column = holding->columns[leaf];
     column.offset = 0;

@@ -48,6 +48,7 @@ struct stoa_world {
     uint32_t holds;    // walks and freezes under way; changes are queued while there are any
     bool is_planned;   // the command under way has had its room made
     uint32_t freezes;  // how many of those are freezes
+    uint32_t batches;  // and how many are batches being filled
     stoa_view *walked; // the views that walks are in, latest first
     uint64_t walks;    // begun so far
     stoa_resource_blocks
@@ -114,6 +115,10 @@ stoa_status stoa_world_allow_everything(stoa_world *world, const char *call);
 
 // Fails during a walk or a freeze.
 stoa_status stoa_world_check_idle(stoa_world *world, const char *call);
+
+// Fails unless a walk may write this value to a component's leaf.
+stoa_status stoa_world_check_leaf(stoa_world *world, stoa_component component, uint32_t leaf,
+                                  const void *value);
 
 // Ends the hold of a walk or a loan. The outermost applies what was queued.
 stoa_status stoa_world_leave_walk(stoa_world *world);

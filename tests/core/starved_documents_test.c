@@ -176,6 +176,13 @@ static stoa_status spawn_prefab(attempt *test) {
                         &(stoa_list){&result, 1}, sizeof result);
 }
 
+static stoa_status spawn_reserved_prefab(attempt *test) {
+    stoa_entity root = test->site.reserved;
+    STOA_TRY(stoa_spawn_prefab_reserved(test->world, root, test->decoded, test->parts, 3));
+    CHECK(stoa_alive(test->world, root) && stoa_parent_of(test->world, root) == STOA_NONE);
+    return STOA_OK;
+}
+
 static stoa_status load(attempt *test) {
     const stoa_source text = source_of(test);
     stoa_list list;
@@ -300,6 +307,7 @@ static void documents_apply_whole_or_not_at_all(void) {
         {"compose prefab", compose_prefab, take_prefab, false},
         {"instantiate", instantiate, take_template, true},
         {"spawn prefab", spawn_prefab, take_prefab, true},
+        {"spawn reserved prefab", spawn_reserved_prefab, take_prefab, true},
         {"spawn plain prefab", spawn_prefab, take_plain_prefab, true},
         {"load", load, take_save, false},
         {"save", save, NULL, false},

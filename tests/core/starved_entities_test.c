@@ -58,6 +58,23 @@ static stoa_status despawn_tree(attempt *test) {
     return stoa_despawn(test->world, test->site.tent, NULL);
 }
 
+static stoa_status despawn_many(attempt *test) {
+    const stoa_entity entities[] = {test->site.chief, test->site.tent, test->site.chief};
+    uint32_t count;
+    return attempt_keep(test, stoa_despawn_each(test->world, entities, 3, &count),
+                        &(stoa_list){&count, 1}, sizeof count);
+}
+
+static stoa_status fill_batch(attempt *test) {
+    stoa_batch *batch;
+    STOA_TRY(stoa_batch_begin(test->world, test->parts, 3, 70, &batch));
+    int32_t *hp = stoa_batch_column(test->world, batch, test->site.health, 0);
+    hp[69] = 1;
+    CHECK_OK(stoa_batch_store(test->world, batch, 69, STOA_NAME, 0, &(stoa_ref){0}));
+    CHECK_OK(stoa_batch_end(test->world, batch));
+    return STOA_OK;
+}
+
 static stoa_status edit(attempt *test) {
     test->parts[0] = (stoa_part){STOA_TRANSFORM, NULL, true};
     return stoa_edit(test->world, test->site.chief, test->parts, 3);
@@ -227,6 +244,8 @@ static void entities_change_whole_or_not_at_all(void) {
         {"reserve", reserve, use_up_slots, true},
         {"spawn reserved", spawn_reserved, NULL, true},
         {"despawn tree", despawn_tree, NULL, true},
+        {"despawn many", despawn_many, NULL, true},
+        {"fill batch", fill_batch, NULL, true},
         {"edit", edit, NULL, true},
         {"remove one", remove_one, NULL, true},
         {"disable", disable, NULL, true},

@@ -4,12 +4,10 @@
 // that is dropped holds nothing in the core.
 import * as abi from '../generated/exports.js';
 import { putCommand, putHead, putPart } from '../state/stream.js';
-import type { WorldState } from '../state/state.js';
-import { removeResource, setResource } from './resources.js';
+import { NONE, type WorldState } from '../state/state.js';
 
-/** Operations that are no commands to the core. */
-export const SET_RESOURCE = -1;
-export const REMOVE_RESOURCE = -2;
+/** The operation of a change that is no command to the core. Its only part is a function. */
+const CALL = -1;
 
 /** Enough for long runs, and little enough to stay in the stream's own block. */
 const BATCH_BYTES = abi.STREAM_BLOCK_SIZE - 1024;
@@ -56,6 +54,13 @@ export class CommandLog {
     this.length++;
   }
 
+  /** Records a change that a function makes, and the handle that is reserved for it, if any. */
+  call(change: () => unknown, reserved = NONE): void {
+    this.open();
+    this.add(change);
+    this.close(CALL, reserved);
+  }
+
   /** Forgets every command. */
   clear(): void {
     const { entries, top } = this;
@@ -98,9 +103,8 @@ export class CommandLog {
   private applyBefore(limit: number): void {
     const { state, next } = this;
     const { core } = state;
-    if (this.operationAt(next) < 0) {
-      const change = this.operationAt(next) === SET_RESOURCE ? setResource : removeResource;
-      change(state, this.entries[next + PARTS]);
+    if (this.operationAt(next) === CALL) {
+      (this.entries[next + PARTS] as () => unknown)();
       this.next = this.after(next);
       return;
     }
@@ -130,7 +134,7 @@ export class CommandLog {
    */
   private joins(previous: number, command: number): boolean {
     const operation = this.operationAt(command);
-    if (operation < 0 || this.state.subscriptions.active) return false;
+    if (operation === CALL || this.state.subscriptions.active) return false;
     return previous !== abi.OPERATION_DESPAWN || operation === abi.OPERATION_DESPAWN;
   }
 
@@ -157,7 +161,8 @@ export class CommandLog {
     const { core } = this.state;
     const reserved: number[] = [];
     for (let command = 0; command < this.end && !core.disposed; command = this.after(command)) {
-      if (this.operationAt(command) !== abi.OPERATION_PLACE) continue;
+      const operation = this.operationAt(command);
+      if (operation !== abi.OPERATION_PLACE && operation !== CALL) continue;
       reserved.push(this.entries[command + ENTITY] as number);
     }
     for (const entity of reserved.reverse()) core.exports.unreserve(entity);

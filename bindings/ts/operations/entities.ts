@@ -1,9 +1,9 @@
-// Spawning, despawning, and the components of one entity.
+// Spawning, and the components of one entity.
 import { checkInteger } from '../core/arguments.js';
 import { wrongArgument } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
-import { type AnyComponent, Part } from '../schema/component.js';
+import { type AnyComponent, definitionOf, Part } from '../schema/component.js';
 import type { Data } from '../schema/node.js';
 import { Mode, normalize } from '../schema/normalize.js';
 import type { Binding } from '../schema/registry.js';
@@ -14,6 +14,7 @@ import { addLink } from './relations.js';
 import { flatten } from '../state/parts.js';
 import { putBundle, putCommand, putOnlyValue, putPart } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
+import { type Fill, spawnFilled } from '../views/fill.js';
 
 /** Past this a count would wrap on its way to the core, which refuses far less. */
 const MOST = 2 ** 31 - 1;
@@ -81,33 +82,19 @@ export function spawnBatch(
 ): Float64Array {
   const isList = Array.isArray(countOrBundles);
   if (!isList) checkInteger('The count of spawnBatch', countOrBundles, 0);
+  const last = shared.at(-1);
+  if (typeof last === 'function' && definitionOf(last) === undefined) {
+    if (isList)
+      throw wrongArgument('With a callback, the first argument', 'a count', countOrBundles);
+    const count = Math.min(countOrBundles as number, MOST);
+    const parts = shared.slice(0, -1);
+    return count > 0 ? spawnFilled(state, count, parts, last as Fill) : spawnBatch(state, 0, parts);
+  }
   const entities = isList
     ? spawnEach(state, countOrBundles, shared)
     : spawnCopies(state, countOrBundles as number, shared);
   state.finish();
   return entities;
-}
-
-/** Refuses many entities, a row or a component, which would pass for an entity that is dead. */
-export function checkDespawned(reference: unknown): void {
-  const given = Object(reference) as object;
-  if (given !== reference) return;
-  if (Symbol.iterator in given || 'entity' in given || 'definition' in given) {
-    throw wrongArgument('The argument of despawn', 'one handle or key', reference);
-  }
-}
-
-/** See `World.despawn`. */
-export function despawn(state: WorldState, reference: unknown): boolean {
-  if (typeof reference !== 'number') checkDespawned(reference);
-  const { core } = state;
-  const entity = state.entity(reference);
-  let outcome;
-  while ((outcome = core.exports.host_despawn(core.world, core.scratch.stream, entity)) < 0) {
-    core.retries(-outcome);
-  }
-  state.finish();
-  return outcome > 0;
 }
 
 /** Submits an edit of one part, and tells whether it changed which components are held. */

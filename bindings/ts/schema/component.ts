@@ -58,7 +58,7 @@ export interface Component<Name extends string = string, S = unknown> extends An
   S
 > {
   /** Checks a value, and returns it as a part. A bad one is `ECS_SHAPE`. */
-  (value?: InputOf<S>): Part<Name, ValueOf<S>>;
+  (value?: InputOf<S>): Part<Name, ValueOf<S>, S>;
 }
 
 /** The schema of a descriptor. */
@@ -68,7 +68,8 @@ export type SchemaOf<C> = C extends AnyComponent<string, infer S> ? S : never;
 export type Value<C> = ValueOf<SchemaOf<C>>;
 
 /** A checked value of one component, ready for any world. */
-export class Part<Name extends string = string, Held = unknown> {
+export class Part<Name extends string = string, Held = unknown, S = unknown> {
+  declare readonly [schema]?: [S];
   /** @internal */
   readonly definition: Definition;
   /** @internal */

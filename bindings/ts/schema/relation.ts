@@ -66,7 +66,10 @@ export type Relation<
 > = AnyComponent<Name, RelationSchema<S, Exclusive>> & {
   readonly [linked]: [S];
   /** Checks a link, and returns it as a part. Missing fields of its value take their defaults. */
-  (target: EntityRef, value?: InputOf<S>): Part<Name, ValueOf<RelationSchema<S, Exclusive>>>;
+  (
+    target: EntityRef,
+    value?: InputOf<S>,
+  ): Part<Name, ValueOf<RelationSchema<S, Exclusive>>, RelationSchema<S, Exclusive>>;
 };
 
 /** A part of a relation. */

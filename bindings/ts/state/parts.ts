@@ -11,8 +11,13 @@ import type { WorldState } from './state.js';
 /** Deep enough for any real bundle, and finite for one that contains itself. */
 const BUNDLE_DEPTH = 16;
 
+/** The parts of a bundle as they were written, with nested bundles spread. */
+export function spreadBundles(bundle: readonly unknown[]): unknown[] {
+  return bundle.flat(BUNDLE_DEPTH);
+}
+
 function spread(bundle: readonly unknown[]): unknown[] {
-  const parts = bundle.flat(BUNDLE_DEPTH);
+  const parts = spreadBundles(bundle);
   return parts.some((part) => part instanceof LinkList) ? joinLinks(parts) : parts;
 }
 

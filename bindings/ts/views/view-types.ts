@@ -1,4 +1,5 @@
 // The static types of what a view's callbacks receive.
+import type { Part } from '../schema/component.js';
 import type {
   Columns,
   Cursor,
@@ -40,3 +41,22 @@ export type DataArguments<
   : Terms extends readonly []
     ? Done
     : [...Done, ...unknown[]];
+
+type ColumnsOfPart<Known, Given> = Given extends readonly unknown[]
+  ? PartColumns<Known, Given>
+  : Presented<
+      Given extends Part<string, unknown, infer S> ? S : SchemaNamed<Known, Given>,
+      false,
+      false,
+      'columns'
+    >;
+
+/** The columns of each part of a batch, with bundles spread. Tags give none. */
+export type PartColumns<Known, Given extends readonly unknown[]> = Given extends readonly [
+  infer First,
+  ...infer Rest,
+]
+  ? [...ColumnsOfPart<Known, First>, ...PartColumns<Known, Rest>]
+  : Given extends readonly []
+    ? []
+    : unknown[];

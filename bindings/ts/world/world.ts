@@ -50,8 +50,11 @@ import {
   isIncludeDisabled,
   type ViewTerm,
 } from '../schema/terms.js';
+import type { Chunk } from '../views/chunk.js';
+import type { PartColumns } from '../views/view-types.js';
 import { type View, Views } from '../views/view.js';
-import { Commands, defer } from '../operations/commands.js';
+import { Commands, defer } from '../features/commands.js';
+import { despawn } from '../operations/despawn.js';
 import * as entities from '../operations/entities.js';
 import { type Field, Fields } from '../operations/field.js';
 import * as lifetime from './lifetime.js';
@@ -120,7 +123,7 @@ export class World<
     this.#views = new Views(this.#state);
     this.#fields = new Fields(this.#state);
     this.#templates = new Templates(this.#state);
-    this.#scheduler = new Scheduler(this.#state, this, options.onError);
+    this.#scheduler = new Scheduler(this.#state, this as World, options.onError);
     lifetime.register(this.#state, components);
   }
 
@@ -141,6 +144,14 @@ export class World<
 
   /** Creates `count` equal entities, all or none, and returns their handles. */
   spawnBatch(count: number, ...parts: Parts<Known>[]): Float64Array;
+  /**
+   * The same, and lets `fill` write the new rows as in `chunks`, before any subscriber hears of
+   * them. It gets columns for each part that is no tag. If it throws, the entities are despawned.
+   */
+  spawnBatch<const Given extends readonly Parts<Known>[]>(
+    count: number,
+    ...partsAndFill: [...Given, (chunk: Chunk, ...columns: PartColumns<Known, Given>) => unknown]
+  ): Float64Array;
   /** Creates one entity for each bundle, all or none, and returns their handles. */
   spawnBatch(bundles: readonly Parts<Known>[]): Float64Array;
   spawnBatch(countOrBundles: unknown, ...parts: unknown[]): Float64Array {
@@ -148,9 +159,12 @@ export class World<
   }
 
   /** Removes an entity and its descendants. Returns false if it was not alive. */
-  despawn(entity: EntityRef): boolean {
-    if (arguments.length > 1) checkCount(arguments, 1, 'despawn(entity), once for each');
-    return entities.despawn(this.#state, entity);
+  despawn(entity: EntityRef): boolean;
+  /** Removes many, and returns how many of them were alive. Each counts once. */
+  despawn(entities: ArrayLike<EntityRef>): number;
+  despawn(entity: unknown): boolean | number {
+    if (arguments.length > 1) checkCount(arguments, 1, 'despawn([entity, …])');
+    return despawn(this.#state, entity);
   }
 
   /** Whether a handle or a key names a live entity of this world. */
@@ -359,13 +373,15 @@ export class World<
   commands(): Commands<Known> {
     checkCount(arguments, 0, 'commands(), or defer(callback)');
     this.#state.core.checkOpen();
-    return new Commands(this.#state);
+    return new Commands(this.#state, (prefab, overrides, root) =>
+      spawnPrefab(this.#state, this.#templates, this.prefabs, prefab, overrides, root),
+    );
   }
 
   /** Applies the commands that `record` gives when it returns, and drops them if it throws. */
   defer<Result>(record: (commands: Commands<Known>) => Result): Result {
     checkCount(arguments, 1, 'defer(callback)');
-    return defer(this.#state, record);
+    return defer(this.commands(), record);
   }
 
   // Resources and events

@@ -125,6 +125,23 @@ stoa_status stoa_spawn_prefab(stoa_world *world, stoa_template *prefab, const st
     return spawn_replacing(world, prefab, overrides, count, root);
 }
 
+// The root is the first to be issued a slot, so the reserved one is put back to be the next.
+stoa_status stoa_spawn_prefab_reserved(stoa_world *world, stoa_entity root, stoa_template *prefab,
+                                       const stoa_part *overrides, uint32_t count) {
+    stoa_store *store = &world->store;
+    stoa_record *record = stoa_record_of(store, root);
+    if (!record || record->flags != STOA_ENTITY_RESERVED) {
+        return stoa_submit_refuse_unreserved(world);
+    }
+    record->flags = 0;
+    store->free_slots.items[store->free_slots.count++] = stoa_slot_of(root);
+    stoa_status status = stoa_spawn_prefab(world, prefab, overrides, count, &root);
+    if (status != STOA_OK) {
+        stoa_slots_issue(store, STOA_ENTITY_RESERVED);
+    }
+    return status;
+}
+
 stoa_status stoa_prefab_draft(stoa_world *world, const stoa_template *prefab,
                               const stoa_part *overrides, uint32_t count, stoa_component component,
                               void *value) {

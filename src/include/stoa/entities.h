@@ -44,6 +44,11 @@ void stoa_unreserve(stoa_world *world, stoa_entity entity);
 // Despawns an entity and its descendants. `was_alive` may be NULL. Works at `max_bytes`.
 stoa_status stoa_despawn(stoa_world *world, stoa_entity entity, bool *was_alive);
 
+// The same for many, all or none. `were_alive`, which may be NULL, counts those that were alive
+// when the call began: each once, even if it lies under another of them.
+stoa_status stoa_despawn_each(stoa_world *world, const stoa_entity *entities, uint32_t count,
+                              uint32_t *were_alive);
+
 // Adds, replaces and removes components in one move.
 stoa_status stoa_edit(stoa_world *world, stoa_entity entity, const stoa_part *parts,
                       uint32_t count);

@@ -37,6 +37,10 @@ stoa_status stoa_prefab_compose(stoa_world *world, const stoa_prefab_node *nodes
 stoa_status stoa_spawn_prefab(stoa_world *world, stoa_template *prefab, const stoa_part *overrides,
                               uint32_t count, stoa_entity *root);
 
+// The same under a handle from stoa_reserve(), which stays reserved if the call fails.
+stoa_status stoa_spawn_prefab_reserved(stoa_world *world, stoa_entity root, stoa_template *prefab,
+                                       const stoa_part *overrides, uint32_t count);
+
 // Copies the value that the root would have under some overrides, so that a few of its fields can
 // be changed and the result given as one more. Its refs are borrowed, and its references to the
 // prefab's own entities mean something only there. STOA_ERROR_MISSING if the root would have none.

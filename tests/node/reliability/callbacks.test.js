@@ -14,6 +14,9 @@ function raise() {
 /** Each has the world call `action` in one way. */
 const CALLERS = {
   chunks: ({ View }, action) => View.chunks(action),
+  spawnBatch: ({ World }, action) => World.spawnBatch(2, Position, Mixed, action),
+  'spawnBatch in a walk': ({ World, View }, action) =>
+    View.chunks(() => World.spawnBatch(2, Position, Mixed, action)),
   withResource: ({ World }, action) => World.withResource(Position, action),
   onEnter({ World, View }, action) {
     View.onEnter(action);

@@ -86,9 +86,12 @@ export function or(value, groups) {
   return new Marked(value, groups.split(' '));
 }
 
-/** A valid value, in a place where any junk finds nothing: the call gives `answer`, and no change. */
-export function sought(value, answer) {
-  return new Marked(value, [], { answer });
+/**
+ * A valid value, in a place where any junk finds nothing: the call gives `answer`, and no change.
+ * `answers` has those that differ, by group.
+ */
+export function sought(value, answer, answers = {}) {
+  return new Marked(value, [], { answer, answers });
 }
 
 function isContainer(value) {

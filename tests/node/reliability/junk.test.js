@@ -47,9 +47,11 @@ function faultOf(outcome, { groups, miss }, junkName, isChanged) {
     if (!(outcome.error instanceof stoa.EcsError)) return `threw ${outcome.error}`;
     return isChanged ? 'failed, but changed the world' : undefined;
   }
-  if (miss === undefined) return groups.includes(junkName.split(' ')[0]) ? undefined : 'took it';
+  const [group] = junkName.split(' ');
+  if (miss === undefined) return groups.includes(group) ? undefined : 'took it';
   if (isChanged) return 'changed the world';
-  if (!isDeepStrictEqual(outcome.answer, miss.answer)) return `gave ${inspect(outcome.answer)}`;
+  const { [group]: expected = miss.answer } = miss.answers;
+  if (!isDeepStrictEqual(outcome.answer, expected)) return `gave ${inspect(outcome.answer)}`;
   return undefined;
 }
 

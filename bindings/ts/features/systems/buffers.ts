@@ -1,7 +1,6 @@
 // The command buffers of one system. A run that awaits keeps its own until it has settled, so that
 // its failure drops no other run's commands.
-import { Commands } from '../../operations/commands.js';
-import type { WorldState } from '../../state/state.js';
+import type { Commands } from '../commands.js';
 
 /** Lends buffers to a system's runs, and uses them again. */
 export class Buffers {
@@ -9,7 +8,7 @@ export class Buffers {
   readonly all: Commands[] = [];
   private readonly idle: Commands[] = [];
 
-  constructor(private readonly state: WorldState) {}
+  constructor(private readonly makeCommands: () => Commands) {}
 
   /** Whether a run has yet to settle, or has left commands. */
   get areInUse(): boolean {
@@ -19,7 +18,7 @@ export class Buffers {
   /** A buffer for a run. */
   take(): Commands {
     if (this.idle.length === 0) {
-      this.idle.push(new Commands(this.state));
+      this.idle.push(this.makeCommands());
       this.all.push(this.idle[0]);
     }
     return this.idle.pop() as Commands;

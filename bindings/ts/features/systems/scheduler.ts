@@ -2,7 +2,8 @@
 import { checkBoolean } from '../../core/arguments.js';
 import { EcsError, wrongArgument } from '../../core/errors.js';
 import * as abi from '../../generated/exports.js';
-import type { Commands } from '../../operations/commands.js';
+import type { Commands } from '../commands.js';
+import { Buffers } from './buffers.js';
 import { running } from './running.js';
 import type { WorldState } from '../../state/state.js';
 import { stageNumber, System, type SystemOptions } from './system.js';
@@ -39,13 +40,13 @@ export class Scheduler {
 
   constructor(
     private readonly state: WorldState,
-    private readonly world: unknown,
+    private readonly world: { commands(): Commands },
     private readonly onError: ((failure: FailedRun) => void) | undefined,
   ) {}
 
   /** See `World.system`. */
   add(options: SystemOptions): void {
-    const system = new System(this.state, options);
+    const system = new System(this.state, options, new Buffers(() => this.world.commands()));
     this.byId.set(system.id, system);
     this.byName.set(system.name, system);
     this.withBuffers.add(system);

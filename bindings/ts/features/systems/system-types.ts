@@ -3,7 +3,7 @@ import type { ErrorCode } from '../../core/errors.js';
 import type { AnyComponent } from '../../schema/component.js';
 import type { ValueOf } from '../../schema/inference.js';
 import type { ComponentRef, SchemaNamed } from '../../schema/names.js';
-import type { Commands } from '../../operations/commands.js';
+import type { Commands } from '../commands.js';
 import type { Verbs, Written } from '../../operations/verb-types.js';
 
 /** When in a step a system runs. */

@@ -12,7 +12,7 @@ import { receive } from '../../operations/events.js';
 import { first, query, since } from '../../operations/query.js';
 import { set } from '../../operations/set.js';
 import type { WorldState } from '../../state/state.js';
-import { Buffers } from './buffers.js';
+import type { Buffers } from './buffers.js';
 import type { RunContextIn, SystemOptionsIn } from './system-types.js';
 import type { Verbs } from '../../operations/verb-types.js';
 
@@ -68,7 +68,6 @@ export class System {
   readonly name: string;
   readonly run: SystemOptions['run'];
   readonly runIf: SystemOptions['runIf'];
-  readonly buffers: Buffers;
   readonly ecs: Verbs;
   readonly since: RunContext['since'];
   readonly receive: RunContext['receive'];
@@ -82,6 +81,7 @@ export class System {
   constructor(
     private readonly state: WorldState,
     options: SystemOptions,
+    readonly buffers: Buffers,
   ) {
     checkOptions('system', options, OPTIONS);
     checkName('The name of a system', options.name);
@@ -98,7 +98,6 @@ export class System {
       const references = GRANTS.flatMap(([option]) => options[option] ?? []);
       throw withAllUnknown(error, references, this.resolve);
     }
-    this.buffers = new Buffers(state);
     this.ecs = this.makeVerbs();
     this.since = this.makeReader('since', since) as RunContext['since'];
     this.receive = this.makeReader('receive', receive) as RunContext['receive'];

@@ -10,7 +10,7 @@ import { describe, wrongArgument } from '../../../core/errors.js';
 import { checkCount } from '../../../core/extra-arguments.js';
 import * as abi from '../../../generated/exports.js';
 import type { Entity, EntityRef } from '../../../schema/inference.js';
-import { despawn } from '../../../operations/entities.js';
+import { despawn } from '../../../operations/despawn.js';
 import { NONE, type WorldState } from '../../../state/state.js';
 import { flatten, stagePart, writePart } from '../../../state/parts.js';
 import type { Finder } from '../nesting.js';
@@ -71,16 +71,6 @@ function lookUp(library: unknown, libraryName: string, name: string): Prefab | u
   throw wrongArgument(`${libraryName}[${describe(name)}]`, expected, prefab);
 }
 
-function despawnAll(state: WorldState, entities: readonly Entity[]): void {
-  // Frozen, so that subscriptions run once all are gone, and one that throws spares none.
-  state.core.exports.freeze();
-  try {
-    for (const entity of entities) despawn(state, entity);
-  } finally {
-    state.finishWith(state.core.exports.unfreeze());
-  }
-}
-
 /** See `World.instantiate`. */
 export function instantiate(
   state: WorldState,
@@ -125,7 +115,7 @@ export function instantiate(
     entity: (name) => spawned[parsed.numberOf(name) - 1],
     despawn() {
       checkCount(arguments, 0, 'instance.despawn() for all, or world.despawn(entity)');
-      despawnAll(state, spawned);
+      despawn(state, spawned);
     },
   };
 }
@@ -155,13 +145,14 @@ function stageOverrides(
   return first;
 }
 
-/** See `World.spawnPrefab`. */
+/** See `World.spawnPrefab`. The root takes the handle that is `reserved`, if there is one. */
 export function spawnPrefab(
   state: WorldState,
   templates: Templates,
   library: PrefabLibrary,
   prefab: unknown,
   bundle: readonly unknown[],
+  reserved?: Entity,
 ): Entity {
   const { core } = state;
   const entity = templates.use(() => {
@@ -170,6 +161,10 @@ export function spawnPrefab(
     const overrides = flatten(bundle);
     state.begin();
     const parts = stageOverrides(state, address, overrides);
+    if (reserved !== undefined) {
+      core.checked.spawn_prefab_reserved(reserved, address, parts, overrides.length);
+      return reserved;
+    }
     while (core.retries(core.exports.spawn_prefab(address, parts, overrides.length, core.result)));
     return core.double(core.result);
   });

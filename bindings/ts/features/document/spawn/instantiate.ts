@@ -71,6 +71,10 @@ function lookUp(library: unknown, libraryName: string, name: string): Prefab | u
   throw wrongArgument(`${libraryName}[${describe(name)}]`, expected, prefab);
 }
 
+function finderOf(library: PrefabLibrary): Finder {
+  return (name, fetched) => fetched ?? lookUp(library, 'world.prefabs', name);
+}
+
 /** See `World.instantiate`. */
 export function instantiate(
   state: WorldState,
@@ -156,8 +160,9 @@ export function spawnPrefab(
 ): Entity {
   const { core } = state;
   const entity = templates.use(() => {
-    const find: Finder = (name, fetched) => fetched ?? lookUp(library, 'world.prefabs', name);
-    const address = templates.ofPrefab(checkPrefab('The prefab', prefab), find);
+    const checked = checkPrefab('The prefab', prefab);
+    const { address } =
+      templates.keptOf(checked, false) ?? templates.ofPrefab(checked, finderOf(library));
     const overrides = flatten(bundle);
     state.begin();
     const parts = stageOverrides(state, address, overrides);

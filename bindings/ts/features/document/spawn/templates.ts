@@ -86,15 +86,26 @@ export class Templates {
     if (this.users === 0) this.shrinkTo(0);
   }
 
-  /** The address of a prefab's template, which lasts until it is asked for again. */
-  ofPrefab(prefab: Prefab, find: Finder): number {
-    const known = this.find(prefab, false);
-    if (known?.growth === prefab.growth && known.prefabs.length === 0) return known.address;
-    return (this.prepare([prefab], find, false, prefab).get(prefab) as Template).address;
+  /** The template of a prefab that nests no other, if one is kept and current. */
+  keptOf(prefab: Prefab, skipUnknown: boolean): Template | undefined {
+    const known = this.find(prefab, skipUnknown);
+    return known?.growth === prefab.growth && known.prefabs.length === 0 ? known : undefined;
+  }
+
+  /** The template of a prefab, which lasts until it is asked for again. */
+  ofPrefab(prefab: Prefab, find: Finder): Template {
+    return this.prepare([prefab], find, false, prefab).get(prefab) as Template;
   }
 
   /** The address of a scene's template. */
   ofScene(scene: ParsedScene, find: Finder, skipUnknown: boolean): number {
+    // Without nesting, a scene that was spawned before needs no search.
+    const kept = this.find(scene, skipUnknown);
+    const isUnchanged = kept?.prefabs.every(([name, used]) => {
+      const prefab = find(name);
+      return prefab !== undefined && used === (prefab.file ?? this.keptOf(prefab, skipUnknown));
+    });
+    if (kept !== undefined && isUnchanged) return kept.address;
     const used = scene.outline.uses.flatMap((name): [string, Prefab][] => {
       const prefab = find(name);
       return prefab ? [[name, prefab]] : [];

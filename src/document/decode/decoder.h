@@ -13,7 +13,6 @@ typedef struct stoa_decoder {
     stoa_names meanings; // of the component names met so far
     stoa_names unknown;
     uint32_t relations_met; // how many values of them
-    uint32_t link_count;    // in those
 
     stoa_document *document;
     stoa_versions versions;

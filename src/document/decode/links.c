@@ -47,7 +47,6 @@ static stoa_status check_link(stoa_decoder *decoder, const stoa_path *path) {
         return refuse_target(decoder, &inner, "which an earlier link leads to. Keep one.");
     }
     entity->mark = mark;
-    decoder->link_count++;
     return STOA_OK;
 }
 

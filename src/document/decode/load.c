@@ -134,9 +134,6 @@ static stoa_status make_room(load *work) {
     if (work->save.children.count > 0) {
         STOA_TRY(stoa_hierarchy_reserve(&world->store, work->new_count));
     }
-    if (work->decoder.link_count > 0) {
-        STOA_TRY(stoa_link_index_reserve(&world->store, work->decoder.link_count));
-    }
     stoa_room room = {0};
     stoa_status status =
         stoa_template_promise(world, &room, work->new_rows, work->save.entities.count);

@@ -206,11 +206,8 @@ static stoa_status instantiate(stoa_world *world, stoa_template *source,
 
 stoa_status stoa_instantiate(stoa_world *world, stoa_template *source,
                              const stoa_placement *placement, stoa_list *entities) {
-    bool are_sound = true;
     *entities = (stoa_list){0};
-    STOA_TRY(stoa_has_relations(world) ? stoa_template_survey_links(world, source, &are_sound)
-                                       : STOA_OK);
-    if (are_sound) {
+    if (!stoa_has_relations(world) || !stoa_template_has_broken_links(world, source)) {
         return instantiate(world, source, placement, entities);
     }
     stoa_template *mended;

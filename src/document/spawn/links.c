@@ -78,25 +78,30 @@ static bool leads_somewhere(const stoa_world *world, const stoa_template *source
     return number != 0 ? number <= source->entries.count : stoa_alive(world, target);
 }
 
-stoa_status stoa_template_survey_links(stoa_world *world, const stoa_template *source,
-                                       bool *are_sound) {
-    uint64_t count = 0;
-    *are_sound = true;
-    for (uint32_t group = 0; group < source->groups.count; group++) {
-        const stoa_table *rows = source->groups.items[group].rows;
-        for (uint32_t index = 0; index < rows->holding_count; index++) {
-            const stoa_holding *holding = &rows->holdings[index];
-            bool is_relation = stoa_component_of(&world->schema, holding->component)->is_relation;
-            for (uint32_t row = 0; is_relation && row < rows->count; row++) {
-                stoa_links links = stoa_links_in(&world->schema, holding->component,
-                                                 stoa_cell_of(holding->columns, row));
-                for (uint32_t at = 0; at < links.count; at++) {
-                    *are_sound &= leads_somewhere(world, source, stoa_target_at(links, at));
-                }
-                count += links.count;
+static bool are_sound(const stoa_world *world, const stoa_template *source, const stoa_table *rows,
+                      const stoa_holding *holding) {
+    for (uint32_t row = 0; row < rows->count; row++) {
+        stoa_links links =
+            stoa_links_in(&world->schema, holding->component, stoa_cell_of(holding->columns, row));
+        for (uint32_t at = 0; at < links.count; at++) {
+            if (!leads_somewhere(world, source, stoa_target_at(links, at))) {
+                return false;
             }
         }
     }
-    uint32_t capped = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
-    return count > 0 ? stoa_link_index_reserve(&world->store, capped) : STOA_OK;
+    return true;
+}
+
+bool stoa_template_has_broken_links(const stoa_world *world, const stoa_template *source) {
+    for (uint32_t group = 0; group < source->groups.count; group++) {
+        const stoa_table *rows = source->groups.items[group].rows;
+        for (uint32_t at = 0; at < rows->holding_count; at++) {
+            const stoa_holding *holding = &rows->holdings[at];
+            if (stoa_component_of(&world->schema, holding->component)->is_relation &&
+                !are_sound(world, source, rows, holding)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -17,8 +17,7 @@ bool stoa_links_none_kept(const stoa_world *world, stoa_component component, con
 stoa_status stoa_links_sift(stoa_world *world, stoa_component component, void *value,
                             bool drops_dead);
 
-// Makes room to index a template's links, and tells whether all of them lead somewhere.
-stoa_status stoa_template_survey_links(stoa_world *world, const stoa_template *source,
-                                       bool *are_sound);
+// Whether any link of a template would lead nowhere if it were spawned now.
+bool stoa_template_has_broken_links(const stoa_world *world, const stoa_template *source);
 
 #endif

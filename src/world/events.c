@@ -2,7 +2,7 @@
 #include "world/command.h"
 
 // NULL unless a system receives the component.
-static stoa_stream *backlog_of(const stoa_world *world, stoa_component component) {
+static STOA_INLINE stoa_stream *backlog_of(const stoa_world *world, stoa_component component) {
     if (component >= world->tracker.watches.count) {
         return NULL;
     }

@@ -96,6 +96,15 @@ const IN_MEMORY = {
     const made = world.prefabOf(root);
     return () => world.spawnPrefab(made);
   },
+  'a command buffer'(world, root) {
+    const made = world.prefabOf(root);
+    return () => {
+      const commands = world.commands();
+      const copy = commands.spawnPrefab(made);
+      commands.apply();
+      return copy;
+    };
+  },
   'a prefab in a scene'(world, root) {
     const scene = createScene();
     scene.addEntity('');

@@ -48,6 +48,12 @@ const ROADS = {
     world.view(Position).each(() => (root ??= world.spawnPrefab(orc, ...overrides)));
     return root;
   },
+  'a command buffer'(world, orc, ...overrides) {
+    const commands = world.commands();
+    const root = commands.spawnPrefab(orc, ...overrides);
+    commands.apply();
+    return root;
+  },
   'an encoded scene'(world, orc, ...overrides) {
     const scene = createScene();
     scene.addPrefab('', 'orc', ...overrides);

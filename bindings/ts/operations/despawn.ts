@@ -31,6 +31,7 @@ export function listDespawned(given: ArrayLike<unknown>): unknown[] {
 
 function despawnEach(state: WorldState, given: readonly unknown[] | Float64Array): number {
   const { core } = state;
+  core.checkOpen();
   state.begin();
   const handles = Array.isArray(given)
     ? listDespawned(given).map((reference) => state.entity(reference))

@@ -23,6 +23,8 @@ class TableChunk implements Chunk {
   readonly #table: TableView;
   #handles: Float64Array | undefined = undefined;
   #room: Float64Array | undefined = undefined;
+  /** The rows in use of the column and of the room. Making these costs more than a short copy. */
+  #spans: { from: Float64Array; to: Float64Array } | undefined = undefined;
 
   /** Each chunk has it as its own, so that spreading works. */
   static readonly #entities = {
@@ -48,9 +50,13 @@ class TableChunk implements Chunk {
     const { count } = this.#table;
     const column = this.#table.walkedEntities();
     // The user may have transferred the last copy, which leaves it empty.
-    if (!this.#room?.length) this.#room = new Float64Array(column.length);
-    this.#room.set(column.subarray(0, count));
-    return (this.#handles = this.#room.subarray(0, count));
+    if (this.#spans?.to.length !== count) {
+      if (!this.#room?.length) this.#room = new Float64Array(column.length);
+      this.#spans = { from: column.subarray(0, count), to: this.#room.subarray(0, count) };
+    }
+    const { from, to } = this.#spans;
+    to.set(from);
+    return (this.#handles = to);
   }
 }
 

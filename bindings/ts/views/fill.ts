@@ -3,7 +3,7 @@ import * as abi from '../generated/exports.js';
 import type { NumberArray } from '../schema/numbers.js';
 import { arrayTypeOf, type Place, rootPlaces } from '../schema/place.js';
 import type { Binding } from '../schema/registry.js';
-import { bindingOfPart, flatten, spreadBundles, stagePart } from '../state/parts.js';
+import { bindingOfPart, flatten, spreadBundles, stageParts } from '../state/parts.js';
 import type { WorldState } from '../state/state.js';
 import type { ActiveWalk } from '../state/tables.js';
 import { refuseKept } from './accessors.js';
@@ -108,10 +108,9 @@ export function spawnFilled(
   const bindings = given
     .map((part) => bindingOfPart(state, part, given))
     .filter(({ codec }) => codec.kind !== abi.KIND_TAG);
+  core.checkOpen();
   state.begin();
-  const staged = core.scratch.allocate(parts.length * abi.PART_SIZE);
-  parts.forEach((part, at) => stagePart(state, staged + at * abi.PART_SIZE, part));
-  core.checked.batch_begin(staged, parts.length, count, core.result);
+  core.checked.batch_begin(stageParts(state, parts), parts.length, count, core.result);
   const batch = new Batch(state, core.word(core.result), count);
   try {
     core.scratch.release();

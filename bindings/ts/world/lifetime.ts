@@ -4,6 +4,7 @@ import { definitionOf } from '../schema/component.js';
 import type { Views } from '../views/view.js';
 import { releaseWorldId } from '../state/world-ids.js';
 import type { WorldState } from '../state/state.js';
+import { type ResetOptions, seedOfReset } from './options.js';
 
 /** See `World.register`. */
 export function register(state: WorldState, components: readonly unknown[]): void {
@@ -18,9 +19,13 @@ export function register(state: WorldState, components: readonly unknown[]): voi
 }
 
 /** See `World.reset`. */
-export function reset(state: WorldState, seed: number | undefined): void {
-  state.core.checked.reset();
-  if (seed !== undefined) state.core.exports.reseed(seed);
+export function reset(state: WorldState, options: ResetOptions | undefined): void {
+  const { core } = state;
+  state.begin();
+  core.checked.check_between_steps(core.scratch.name('reset'));
+  const seed = seedOfReset(options);
+  core.checked.reset();
+  if (seed !== undefined) core.exports.reseed(seed);
   state.finish();
 }
 

@@ -63,7 +63,6 @@ import {
   checkWorldOptions,
   clampReserve,
   type ResetOptions,
-  seedOfReset,
   type WorldOptions,
 } from './options.js';
 import { first, query } from '../operations/query.js';
@@ -705,7 +704,7 @@ export class World<
   /** Clears entities, resources, events, the clock and the random state. `startup` runs again. */
   reset(options?: ResetOptions): void {
     checkCount(arguments, 1, 'reset({ seed })');
-    lifetime.reset(this.#state, seedOfReset(options));
+    lifetime.reset(this.#state, options);
   }
 
   /** Runs every exit subscription, and lets the memory go. Later calls are `ECS_STATE`. */

@@ -238,6 +238,18 @@ const OPERATIONS = {
     const entities = Array.from({ length: count }, () => rig.model.spawn(parts));
     bind(entities, rig.world.spawnBatch(count, rig.parts(parts)));
   },
+  spawnFilled(rig, { rows }) {
+    const entities = rows.map(({ x, text }) =>
+      rig.model.spawn([
+        { name: 'A', value: { x, y: 0 } },
+        { name: 'S', value: text },
+      ]),
+    );
+    rig.world.spawnBatch(rows.length, 'A', 'S', (chunk, a, s) => {
+      bind(entities, chunk.entities);
+      rows.forEach(({ x, text }, row) => ([a.x[row], s.value[row]] = [x, text]));
+    });
+  },
   spawnBundles(rig, { bundles }) {
     const entities = bundles.map((parts) => rig.model.spawn(parts));
     bind(entities, rig.world.spawnBatch(bundles.map((parts) => rig.parts(parts))));
@@ -248,6 +260,12 @@ const OPERATIONS = {
     const wasAlive = entity.alive;
     rig.model.despawn(entity);
     assert.equal(rig.world.despawn(entity.handle), wasAlive);
+  },
+  despawnMany(rig, { picks }) {
+    const entities = picks.flatMap((pick) => rig.pick(pick) ?? []);
+    const wereAlive = new Set(entities.filter(({ alive }) => alive)).size;
+    for (const entity of entities) rig.model.despawn(entity);
+    assert.equal(rig.world.despawn(entities.map(({ handle }) => handle)), wereAlive);
   },
   add(rig, { pick, parts }) {
     const call = (handle) => rig.world.add(handle, rig.parts(parts));

@@ -55,6 +55,8 @@ const BUFFERED = [
 const ANYWHERE = [
   ...BUFFERED,
   operation('spawnBatch', { count: fc.nat(3), parts }),
+  operation('spawnFilled', { rows: fc.array(fc.record({ x: small, text }), { maxLength: 3 }) }, 1),
+  operation('despawnMany', { picks: fc.array(pick, { maxLength: 4 }) }, 1),
   operation('spawnBundles', { bundles: fc.array(parts, { maxLength: 3 }) }, 1),
   operation('patch', { pick, x: small }),
   operation('field', { pick, x: small }),

@@ -399,10 +399,10 @@ test('a partial or a patch changes the target or the value of an exclusive link'
 });
 
 const OPENERS = {
-  save: (world, components, options) =>
-    world.load({ version: 2, entities: [{ id: 1 }, { id: 2, components }] }, options),
-  scene: (world, components, options) =>
-    world.instantiate(parseScene({ version: 2, entities: [{}, { components }] }), options).spawned,
+  save: (world, components) =>
+    world.load({ version: 2, entities: [{ id: 1 }, { id: 2, components }] }),
+  scene: (world, components) =>
+    world.instantiate(parseScene({ version: 2, entities: [{}, { components }] })).spawned,
   prefab: (world, components) => world.spawnPrefab(parsePrefab({ children: [{ components }] })),
 };
 const MISTAKES = [
@@ -416,8 +416,6 @@ const MISTAKES = [
   ['ECS_SHAPE', { Likes: [null] }, /needs a "target"/],
   ['ECS_SHAPE', { OwnedBy: { target: null } }, /needs a "target"/],
   ['ECS_SHAPE', { OwnedBy: null }, /needs a "target"/],
-  ['ECS_DOCUMENT', { OwnedBy: { target: 3 } }, /OwnedBy\.target is 3, which is not in the file/],
-  ['ECS_DOCUMENT', { Likes: [{ target: 'nobody' }] }, /"nobody", which is not in the file/],
   [
     'ECS_DOCUMENT',
     { Likes: [{ target: 1 }, { target: 2 }, { TARGET: 1 }] },
@@ -436,14 +434,14 @@ for (const [format, open] of Object.entries(OPENERS)) {
   });
 }
 
-test('skipUnknown drops the links whose targets are not in the file', () => {
+test('links whose targets are not in the file are dropped', () => {
   const world = newWorld();
   for (const open of [OPENERS.save, OPENERS.scene]) {
     const components = {
       Likes: [{ target: 7 }, { target: 1 }, { target: 'nobody' }],
       OwnedBy: { target: 7 },
     };
-    const [first, second] = open(world, components, { skipUnknown: true });
+    const [first, second] = open(world, components);
     assert.deepEqual(
       [world.componentsOf(second), [...world.targetsOf(second, Likes)]],
       [[Likes], [first]],

@@ -1,4 +1,4 @@
-// Checks the links of a relation in a file. An entity field may name nobody, but a link is nothing
+// Checks the links of a relation in a file. An entity field may be left out, but a link is nothing
 // without its target.
 #include "document/decode/decoder.h"
 
@@ -13,9 +13,8 @@ static const cJSON *target_of(const cJSON *link) {
     return field;
 }
 
-static stoa_status refuse_target(const stoa_decoder *decoder, const stoa_path *path,
-                                 const char *reason) {
-    (void)stoa_mismatch_node(decoder, path, reason);
+static stoa_status refuse_repeat(const stoa_decoder *decoder, const stoa_path *path) {
+    (void)stoa_mismatch_node(decoder, path, "which an earlier link leads to. Keep one.");
     stoa_error *error = &decoder->schema->context->error;
     // With a component, this status would ask for a migration.
     error->component = STOA_NO_COMPONENT;
@@ -32,19 +31,15 @@ static stoa_status check_link(stoa_decoder *decoder, const stoa_path *path) {
     }
     uint32_t number;
     STOA_TRY(stoa_decode_reference(decoder, target, &number));
-    const stoa_path inner = {path, target, 0};
     if (number == 0) {
-        bool is_none = target->type == cJSON_Number && target->valuedouble == 0;
-        return is_none || decoder->options.skip_unknown
-                   ? STOA_OK
-                   : refuse_target(decoder, &inner,
-                                   "which is not in the file. Correct it, or pass skipUnknown.");
+        // It leads outside the file, and is dropped with those that lead to the dead.
+        return STOA_OK;
     }
     // Above any mark of the search for cycles.
     uint32_t mark = STOA_MAX_ENTITIES + decoder->relations_met;
     stoa_document_entity *entity = &decoder->document->entities.items[number - 1];
     if (entity->mark == mark) {
-        return refuse_target(decoder, &inner, "which an earlier link leads to. Keep one.");
+        return refuse_repeat(decoder, &(stoa_path){path, target, 0});
     }
     entity->mark = mark;
     return STOA_OK;

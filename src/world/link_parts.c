@@ -213,6 +213,8 @@ stoa_status stoa_links_admit(stoa_world *world, stoa_command *command) {
     if (is_edit && part && is_list_of_links(world, part) && links_of(world, part).count == 1 &&
         stoa_links_cell(&world->store, source, part->head.component) &&
         !stoa_queue_find(world, source, part->head.component)) {
+        // What is left of the command must not fail once the link is made.
+        STOA_TRY(world->holds > 0 ? stoa_queue_reserve(world, command->size) : STOA_OK);
         STOA_TRY(add_to_held(world, source, part->head.component, links_of(world, part).items));
         part->head.mode = STOA_PART_VOID;
         return STOA_OK;

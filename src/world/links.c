@@ -82,12 +82,13 @@ stoa_status stoa_links_splice(stoa_world *world, uint32_t source, stoa_component
 stoa_status stoa_links_prepare_despawn(stoa_world *world, uint32_t count) {
     stoa_link_index *index = &world->store.link_index;
     STOA_TRY(stoa_link_index_refresh(&world->store));
-    if (world->holds == 0 || !world->schema.has_dooming_relations) {
+    if (!world->schema.has_dooming_relations) {
         return STOA_OK;
     }
-    // A host may be unable to grow its memory during a walk, and the cascade cannot stop halfway.
+    // A broken link can be found again if its chore is lost, but a doomed source cannot.
     STOA_TRY(STOA_RESERVE_WAIVED(&world->context, index->doomed, index->room));
-    return stoa_queue_reserve_despawns(world, count + index->room);
+    // A host may be unable to grow its memory during a walk, and the cascade cannot stop halfway.
+    return world->holds > 0 ? stoa_queue_reserve_despawns(world, count + index->room) : STOA_OK;
 }
 
 static stoa_status despawn_doomed(stoa_world *world, uint64_t chore) {
@@ -175,7 +176,11 @@ void stoa_links_do_chores(stoa_world *world) {
     world->context.overdraft++;
     stoa_status status = world->holds == 0 ? stoa_link_index_refresh(&world->store) : STOA_OK;
     while (status == STOA_OK && index->doomed.count > 0) {
-        status = despawn_doomed(world, take_chore(&index->doomed));
+        uint64_t chore = take_chore(&index->doomed);
+        status = despawn_doomed(world, chore);
+        if (status != STOA_OK) {
+            stoa_ranking_add(&(stoa_ranking){index->doomed.items, index->doomed.count++}, chore);
+        }
     }
     while (status == STOA_OK && world->holds == 0 && index->broken.count > 0) {
         status = mend_next(world);

@@ -65,6 +65,22 @@ static stoa_status read_links(stoa_world *world, stoa_entity source, stoa_compon
     return STOA_OK;
 }
 
+stoa_status stoa_add_link(stoa_world *world, stoa_entity source, stoa_component relation,
+                          const void *link) {
+    STOA_TRY(allow(world, relation, STOA_ACCESS_WRITE));
+    stoa_schema *schema = &world->schema;
+    const stoa_component_info *info = stoa_component_of(schema, relation);
+    if (info->layout->kind != STOA_KIND_LIST) {
+        return stoa_edit(world, source, &(stoa_part){relation, link, false}, 1);
+    }
+    stoa_ref list;
+    STOA_TRY(stoa_heap_make(schema, info->type, link, stoa_link_type_of(schema, info->layout)->size,
+                            &list));
+    stoa_status status = stoa_edit(world, source, &(stoa_part){relation, &list, false}, 1);
+    stoa_heap_release(schema, list);
+    return status;
+}
+
 stoa_status stoa_has_link(stoa_world *world, stoa_entity source, stoa_component relation,
                           stoa_entity target, bool *has_link) {
     stoa_store *store = &world->store;

@@ -64,6 +64,8 @@ static stoa_status compile(const camp *site, stoa_spatial *index, const uint8_t 
         {.name = "Health", .kind = STOA_USE_COMPONENT, .component = site->health},
         {.name = "Leader", .kind = STOA_USE_COMPONENT, .component = site->leader},
         {.name = "Disabled", .kind = STOA_USE_COMPONENT, .component = STOA_DISABLED},
+        {.name = "Holds", .kind = STOA_USE_COMPONENT, .component = site->holds},
+        {.name = "OwnedBy", .kind = STOA_USE_COMPONENT, .component = site->owned_by},
         {.name = "Place", .kind = STOA_USE_COMPONENT, .component = STOA_TRANSFORM},
         {.name = "near", .kind = STOA_USE_SPATIAL, .spatial = index},
         {.name = "LIMIT", .kind = STOA_USE_NUMBER, .number = 3},

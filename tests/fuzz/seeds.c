@@ -10,6 +10,10 @@ static const char *const TEXTS[][2] = {
                "{ t.position.x += -s.single % 1.5e0 * dt * half; a *= .5 } /* done */\n"
                "s.bytes.unsigned = a << 3 | ~k & 0b1 ^ s.words.unsigned >>> 0o7 >> 1;"
                "s.shorts.signed -= far; s.triple[2] /= n.speed"},
+    {"kernel", "const owner = at(self, OwnedBy);\n"
+               "if (owner) add(owner.target, [Holds(self, { count: k }), Holds(who)]);\n"
+               "else spawn(OwnedBy(self), Holds(self));\n"
+               "if (on) despawn(who); else remove(Holds);\n"},
     {"kernel", "let m = s.double > 1 ? 'calm' : 'angry';\n"
                "if (m == 'calm' && !s.flag || s.mood !== mode) { s.mood = m; remove(Frozen) }\n"
                "else if (on) { s.flag = dt <= 2; add(Frozen) } else despawn();\n"

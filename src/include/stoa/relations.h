@@ -7,6 +7,9 @@
 // Adding a list keeps the links that are held, and replaces the value of each whose target is given
 // again; stoa_set() replaces them all. A dead target is STOA_ERROR_DEAD_ENTITY, and a part with no
 // value STOA_ERROR_SHAPE. A walk must not write the first leaf, which has the targets.
+//
+// Dropping a despawned target's links may pass `max_bytes`. If the allocator itself fails, the
+// despawn stands, and the links go with the next change that finds memory.
 #ifndef STOA_PUBLIC_RELATIONS_H
 #define STOA_PUBLIC_RELATIONS_H
 
@@ -22,6 +25,10 @@ typedef enum stoa_link_rule {
 stoa_status stoa_register_relation(stoa_world *world, const char *name, stoa_type type,
                                    const stoa_component_options *options, stoa_link_rule rule,
                                    stoa_component *relation);
+
+// Makes a link, or replaces its value. `link` is one packed link, whatever the kind of relation.
+stoa_status stoa_add_link(stoa_world *world, stoa_entity source, stoa_component relation,
+                          const void *link);
 
 // Whether a source has a link to a target. A dead entity has none.
 stoa_status stoa_has_link(stoa_world *world, stoa_entity source, stoa_component relation,

@@ -81,6 +81,14 @@ const values = list(
     fields: list(v.object({ path: list(text), text, editable: v.boolean() })),
   }),
 );
+const links = list(
+  v.object({
+    relation: text,
+    isIncoming: v.boolean(),
+    total: count,
+    ends: list(v.object({ entity: number, label: text, value: text })),
+  }),
+);
 
 /** The shape of the reply to each request. */
 export const REPLIES = {
@@ -92,7 +100,7 @@ export const REPLIES = {
   step: nothing,
   seek: nothing,
   tree: v.object({ total: count, rows: list(treeRow) }),
-  components: v.optional(values),
+  components: v.optional(v.object({ values, links })),
   resources: values,
   edit: nothing,
   tables: list(v.object({ components: list(text), rows: count })),
@@ -145,4 +153,5 @@ export type Problem = v.InferOutput<typeof problem>;
 export type Place = NonNullable<Problem['place']>;
 export type Control = v.InferOutput<typeof control>;
 export type TreeRow = v.InferOutput<typeof treeRow>;
+export type Links = v.InferOutput<typeof links>;
 export type Values = v.InferOutput<typeof values>;

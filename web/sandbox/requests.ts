@@ -4,6 +4,7 @@ import type { Method, Reply, Requests } from '../protocol.js';
 import { evaluate } from './console.js';
 import { controls, timings } from './controls.js';
 import { logs, problemOf, problems } from './journal.js';
+import { linksOf } from './links.js';
 import { player, type Player } from './player.js';
 import { resize, setInput } from './stage.js';
 import { componentNames } from './tree.js';
@@ -91,7 +92,11 @@ export const handlers: Handlers = {
   },
   seek: (position) => playing().seek(position),
   tree: (request) => playing().tree.page(request),
-  components: (entity) => componentsOf(playing().world, entity),
+  components(entity) {
+    const { world } = playing();
+    if (!world.alive(entity)) return undefined;
+    return { values: componentsOf(world, entity), links: linksOf(world, entity) };
+  },
   resources: () => resourcesOf(playing().world),
   edit(request) {
     edit(playing().world, request);

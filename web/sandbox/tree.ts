@@ -13,6 +13,11 @@ export function componentNames(world: World, entity: Entity): string[] {
   return world.componentsOf(entity).map(({ name }) => name.replace(/^stoa\//, ''));
 }
 
+/** What a live entity is called. */
+export function labelOf(world: World, entity: Entity): string {
+  return world.nameOf(entity) ?? world.keyOf(entity) ?? `#${entity % SLOTS}`;
+}
+
 /** Listing 500,000 entities takes a few frames, so the list is kept between requests. */
 export class Tree {
   private list: Entity[] = [];
@@ -74,9 +79,8 @@ export class Tree {
 
   private row(entity: Entity, nested: boolean): TreeRow {
     const { world } = this;
-    const number = `#${entity % SLOTS}`;
     if (!world.alive(entity)) {
-      return { entity, label: number, detail: 'despawned', depth: 0, children: 0 };
+      return { entity, label: `#${entity % SLOTS}`, detail: 'despawned', depth: 0, children: 0 };
     }
     let depth = 0;
     let parent = nested ? world.parentOf(entity) : undefined;
@@ -84,7 +88,7 @@ export class Tree {
     const names = componentNames(world, entity).filter((name) => name !== 'Name');
     return {
       entity,
-      label: world.nameOf(entity) ?? world.keyOf(entity) ?? number,
+      label: labelOf(world, entity),
       detail: names.join(' '),
       depth,
       children: nested ? world.childrenOf(entity).length : 0,

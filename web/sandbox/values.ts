@@ -34,13 +34,13 @@ function fieldsOf(value: unknown, path: string[] = []): Fields {
   return [{ path, text: editable ? text : format(value), editable }];
 }
 
-/** The components of an entity; undefined if it is not alive. */
-export function componentsOf(world: World, entity: Entity): Values | undefined {
-  if (!world.alive(entity)) return undefined;
-  return world.componentsOf(entity).map((component) => {
-    const value = world.get(entity, component);
-    return { name: component.name, fields: fieldsOf(value) };
-  });
+/** The components of an entity, but for its relations, which are shown as links. */
+export function componentsOf(world: World, entity: Entity): Values {
+  const relations = world.relations();
+  return world
+    .componentsOf(entity)
+    .filter(({ name }) => !relations.includes(name))
+    .map((held) => ({ name: held.name, fields: fieldsOf(world.get(entity, held)) }));
 }
 
 /** The world's resources. */

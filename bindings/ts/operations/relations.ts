@@ -68,6 +68,16 @@ export function removeLink(
   return hadLink;
 }
 
+/** See `World.relations`. */
+export function relations({ core, registry }: WorldState): string[] {
+  core.checkOpen();
+  const definitions = registry.bindings.map(({ definition }) => definition);
+  return definitions
+    .filter(({ linkRule }) => linkRule !== undefined)
+    .map(({ name }) => name)
+    .sort();
+}
+
 /** See `World.targetsOf`. */
 export function targetsOf(state: WorldState, source: unknown, relation: unknown): number[] {
   const { core } = state;

@@ -36,6 +36,11 @@ export class Registry {
 
   constructor(private readonly host: CodecHost) {}
 
+  /** Every component that has been used so far. */
+  get bindings(): Binding[] {
+    return Object.values(this.byId);
+  }
+
   /** The component with an id from the core. This may stage in the scratch. */
   at(id: number): Binding {
     return this.byId[id] ?? this.bind(BUILT_INS[id].definition);

@@ -22,7 +22,7 @@ import type {
 } from './inference.js';
 import { type Data, nodeOf, TAG, TypeNode } from './node.js';
 import { Mode, normalize } from './normalize.js';
-import { type ListForms, t } from './types.js';
+import { type ListForms, type Simple, t } from './types.js';
 
 /** The options of `relation`. */
 export interface RelationOptions<Exclusive extends boolean = boolean> extends ComponentOptions {
@@ -33,18 +33,15 @@ export interface RelationOptions<Exclusive extends boolean = boolean> extends Co
 }
 
 /** The forms of a link's target, which a walk may only read. */
-export interface TargetForms {
-  value: Entity;
-  frozen: Entity;
-  input: EntityRef;
-  whole: EntityRef;
-  cursor: Entity;
-  column: ReadonlyTypedColumn<Float64Array>;
-  defaulted: false;
-}
+export type TargetForms = Simple<Entity, ReadonlyTypedColumn<Float64Array>, false, EntityRef>;
 
 /** The schema of one link, whose value has the schema `S`. */
-export type LinkSchema<S> = { readonly target: Type<TargetForms>; readonly value: S };
+export type LinkSchema<S> = {
+  /** The entity that it leads to. */
+  readonly target: Type<TargetForms>;
+  /** Its own data. */
+  readonly value: S;
+};
 
 /** The schema of what a source holds. */
 export type RelationSchema<S, Exclusive> = Exclusive extends true

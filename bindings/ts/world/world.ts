@@ -275,6 +275,12 @@ export class World<
 
   // Relations
 
+  /** The full names of the relations that are registered, sorted. */
+  relations(): string[] {
+    checkCount(arguments, 0, 'relations(), or targetsOf(source, Relation)');
+    return links.relations(this.#state);
+  }
+
   /** The targets of a source, in the order they were linked. A dead one has none. */
   targetsOf(source: EntityRef, relation: RelationRef<Known>): Entity[] {
     if (arguments.length > 2) checkCount(arguments, 2, 'targetsOf(source, Relation)');

@@ -105,6 +105,24 @@ visit('components and resources are edited, and a bad value is refused', async (
   assert.equal(await visitor.evaluate(`first('Counter').n - world.tick === lead`), 'true');
 });
 
+visit('links are shown in both directions, and can be followed', async (visitor) => {
+  const ends = (label) => `ul[aria-label="${label}"] li`;
+  await visitor.openCounter(`import { Name, relation } from 'stoa-ecs';
+    const Holds = relation('Holds', { count: t.u8 });
+    const gold = world.spawn(Name('<i>gold</i>'));
+    world.add('counter', Holds(gold, { count: 5 }), Holds(world.spawn()));
+    world.spawnBatch(60, relation('Wants', undefined, { exclusive: true })(gold));`);
+  await visitor.seesAll(ends('Targets of Holds'), ['<i>gold</i>{ count: 5 }', '#3{ count: 0 }']);
+  await visitor.press('<i>gold</i>');
+  await visitor.seesAll(SELECTED, ['<i>gold</i>']);
+  await visitor.seesAll(ends('Sources of Holds'), ['counter']);
+  await visitor.sees('.links:has-text("Wants") > small', 'and 10 more');
+
+  await visitor.evaluate(`world.despawn('counter')`);
+  await visitor.tab('Entities');
+  await visitor.seesAll('.links h3', ['← Wants']);
+});
+
 visit('tables, events, timings, switches and failed runs are shown', async (visitor) => {
   const { page } = visitor;
   await visitor.openCounter(`const Ping = component('Ping', t.u32);

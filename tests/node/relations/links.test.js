@@ -139,6 +139,12 @@ test('a link without a target, and a target without a relation, are refused', ()
   }
 });
 
+test('a world lists its relations', () => {
+  const world = createWorld({ components: [Targets, Position] });
+  world.spawn(Holds(world.spawn()));
+  assert.deepEqual(world.relations(), ['Holds', 'Targets']);
+});
+
 test('a relation can be mapped over targets', () => {
   const [world, source, ...targets] = makeWorld();
   world.add(source, targets.map(Likes));

@@ -1,6 +1,8 @@
-// The entity tree with its search, beside the components of the selected entity.
-import { element, formatCount, setText } from '../dom.js';
+// The entity tree with its search, beside the components and links of the selected entity.
+import type { Links, Reply } from '../../protocol.js';
+import { element, formatCount, keyedList, setText } from '../dom.js';
 import type { Sandbox } from '../sandbox.js';
+import { linksView } from './links.js';
 import { type Panel, scrollingList } from './panel.js';
 import { TreeView } from './tree.js';
 import { valueForms } from './values.js';
@@ -15,21 +17,28 @@ export class EntitiesPanel implements Panel {
   });
   private readonly total = element('output', { 'aria-label': 'Rows', 'aria-live': 'off' });
   private readonly tree: TreeView;
+  private readonly details = scrollingList('Components', 'Select a live entity to edit it.');
+  private readonly forms = element('div');
+  private readonly links = element('div');
   private readonly showValues: ReturnType<typeof valueForms>;
+  private readonly showLinks = keyedList<Links[number]>(
+    this.links,
+    ({ relation, isIncoming }) => [relation, isIncoming],
+    (group) => linksView(group, (entity) => this.follow(entity)),
+  );
 
   constructor(
     private readonly sandbox: Sandbox,
     requestRefresh: () => void,
   ) {
-    const details = scrollingList('Components', 'Select a live entity to edit it.');
     this.tree = new TreeView(requestRefresh);
-    this.showValues = valueForms(details, sandbox);
+    this.showValues = valueForms(this.forms, sandbox);
     this.search.oninput = () => {
       this.tree.rewind();
       requestRefresh();
     };
     const finder = element('div', { class: 'finder' }, this.search, this.total);
-    this.node = element('div', { class: 'entities' }, finder, this.tree.node, details);
+    this.node = element('div', { class: 'entities' }, finder, this.tree.node, this.details);
   }
 
   /** The handle of the selected entity. */
@@ -47,14 +56,29 @@ export class EntitiesPanel implements Panel {
     setText(this.total, formatCount(page.total));
 
     const { selected } = tree;
-    const values = selected === undefined ? [] : await this.sandbox.ask('components', selected);
-    this.showValues(values ?? [], selected);
+    this.show(
+      selected === undefined ? undefined : await this.sandbox.ask('components', selected),
+      selected,
+    );
+  }
+
+  private show(entity: Reply<'components'>, handle?: number): void {
+    this.showValues(entity?.values ?? [], handle);
+    this.showLinks(entity?.links ?? []);
+    if (entity === undefined) this.details.replaceChildren();
+    else if (!this.forms.isConnected) this.details.append(this.forms, this.links);
+  }
+
+  /** The button that was pressed is about to go, and the keyboard must not lose its place. */
+  private follow(entity: number): void {
+    this.details.focus();
+    this.tree.select(entity);
   }
 
   clear(): void {
     this.tree.clear();
     this.search.value = '';
     setText(this.total, '');
-    this.showValues([]);
+    this.show(undefined);
   }
 }

@@ -76,6 +76,12 @@ export class TreeView {
     if (isFirst && total === 1 && rows[0]?.children) this.toggle(rows[0].entity);
   }
 
+  /** Selects an entity, whether or not its row is in sight. */
+  select(entity: number): void {
+    [this.selected, this.goal] = [entity, undefined];
+    this.changed();
+  }
+
   /** Goes to the top, and selects the first row of the next list. */
   rewind(): void {
     this.rows = [];
@@ -160,10 +166,7 @@ export class TreeView {
       components,
     );
     twisty.onclick = () => this.toggle(entity);
-    node.onclick = () => {
-      [this.selected, this.goal] = [entity, undefined];
-      this.changed();
-    };
+    node.onclick = () => this.select(entity);
     return {
       node,
       update: ({ label, detail, depth, children }) => {

@@ -39,7 +39,7 @@ export function bulletKernels(world, enemies) {
           Bullet({ life: 60 + random() * 60, damage: item.damage, element: item.element }),
           Position(player),
           Velocity({ x: Math.cos(angle) * BULLET_SPEED, y: Math.sin(angle) * BULLET_SPEED }),
-          prey ? Homing({ target: prey.entity }) : [],
+          prey ? Homing(prey.entity) : [],
         );
       }
     },

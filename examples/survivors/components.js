@@ -1,5 +1,5 @@
 // All the state of the game.
-import { component, t } from 'stoa-ecs';
+import { component, relation, t } from 'stoa-ecs';
 import { TILES } from './rules.js';
 
 const xy = { x: t.f32, y: t.f32 };
@@ -21,11 +21,17 @@ export const Bullet = component('Bullet', {
   damage: t.f32,
   element,
 });
-export const Homing = component('Homing', { target: t.entity });
+/** A bullet loses this link when its prey dies, and then flies straight. */
+export const Homing = relation('Homing', undefined, { exclusive: true });
 
 export const Gem = component('Gem', { life: t.i32(180) });
-/** A weapon that the player holds. */
+/** A weapon. */
 export const Item = component('Item', { element, damage: t.f32(6), life: t.i32(300) });
+/** The player's inventory is the sources of this relation. */
+export const CarriedBy = relation('CarriedBy', undefined, {
+  exclusive: true,
+  onTargetDespawn: 'despawn',
+});
 
 // The rest are resources.
 

@@ -7,8 +7,20 @@ import { buildWalls, leadFlowTo } from './map.js';
 import { playerKernels } from './player.js';
 import { DT, MAX_BULLETS, MAX_ENEMIES, TICKS_PER_WAVE, VOLLEY } from './rules.js';
 
-const { Bullet, Enemy, Flow, Gem, Ground, Homing, Input, Item, Player, Position, Score } =
-  components;
+const {
+  Bullet,
+  CarriedBy,
+  Enemy,
+  Flow,
+  Gem,
+  Ground,
+  Homing,
+  Input,
+  Item,
+  Player,
+  Position,
+  Score,
+} = components;
 
 /** @typedef {import('stoa-ecs').World} World */
 /** @typedef {import('stoa-ecs').Snapshot} Snapshot */
@@ -23,7 +35,7 @@ function addSystems(world, hero) {
   const crowd = world.spatial({ position: Position, filter: [having(Enemy)], radius: 1 });
   const enemies = enemyKernels(world, crowd);
   const bullets = bulletKernels(world, crowd);
-  const items = world.view(Item);
+  const inventory = () => world.sourcesOf(hero, CarriedBy);
 
   /** @type {(name: string, run: () => void) => void} */
   const system = (name, run) => world.system({ name, stage: 'fixedUpdate', run });
@@ -37,7 +49,8 @@ function addSystems(world, hero) {
   system('steer', () => enemies.steer.run());
   system('fire', () => {
     const count = Math.min(VOLLEY, MAX_BULLETS - world.count(Bullet));
-    bullets.fire.run({ count, weapon: [...items][world.tick % items.count] });
+    const weapons = inventory();
+    bullets.fire.run({ count, weapon: weapons[world.tick % weapons.length] });
   });
   system('home', () => bullets.home.run());
   system('fly', () => bullets.fly.run());
@@ -48,7 +61,7 @@ function addSystems(world, hero) {
   system('die', () => enemies.die.run());
   system('gather', () => player.gather.run(world.require(hero, Position)));
   system('wear', () => player.wear.run());
-  system('level up', () => player.levelUp.run({ itemCount: items.count }));
+  system('level up', () => player.levelUp.run({ itemCount: inventory().length }));
 }
 
 /** Games with the same seed and the same inputs stay the same, bit for bit. */
@@ -58,7 +71,7 @@ export function createGame(seed = 1) {
   buildWalls(world);
   const player = world.spawn(Player, Position({ x: 148, y: 128 }));
   // The first weapon outlasts any game.
-  world.spawn(Item({ life: 2 ** 30 }));
+  world.spawn(Item({ life: 2 ** 30 }), CarriedBy(player));
   addSystems(world, player);
 
   return {

@@ -1,6 +1,6 @@
 // The player moves, gathers gems, and gains weapons that wear out.
 import { having, t } from 'stoa-ecs';
-import { Gem, Ground, Input, Item, Player, Position, Score } from './components.js';
+import { CarriedBy, Gem, Ground, Input, Item, Player, Position, Score } from './components.js';
 import { DT, MAX_ITEMS } from './rules.js';
 
 /** @param {import('stoa-ecs').World} world */
@@ -49,13 +49,13 @@ export function playerKernels(world) {
     each: {},
     filter: [having(Player)],
     params: { itemCount: t.i32 },
-    use: { Item, Score, MAX_ITEMS },
-    code: ({ itemCount, Item, Score, MAX_ITEMS, resource, spawn }) => {
+    use: { CarriedBy, Item, Score, MAX_ITEMS },
+    code: ({ itemCount, CarriedBy, Item, Score, MAX_ITEMS, self, resource, spawn }) => {
       const score = resource(Score);
       const level = score.level + 1;
       if (score.experience < level * 200 || itemCount >= MAX_ITEMS) return;
       const element = level % 3 === 0 ? 'plain' : level % 3 === 1 ? 'fire' : 'ice';
-      spawn(Item({ element, damage: 6 + (level % 4) }));
+      spawn(Item({ element, damage: 6 + (level % 4) }), CarriedBy(self));
       score.level = level;
     },
   });

@@ -72,6 +72,7 @@ export const CALLS = {
     componentsOf: ({ entity }) => [sought(entity, [])],
     keyOf: () => [sought('key', undefined)],
     entityOf: () => [sought('key', undefined)],
+    relations: none,
     targetsOf: ({ other }) => [sought(other, []), Holds],
     sourcesOf: ({ entity }) => [sought(entity, []), Holds, Position],
     query: select,

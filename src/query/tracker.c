@@ -141,8 +141,9 @@ void stoa_tracker_record_rows(stoa_store *store, stoa_tracker *tracker, const st
     for (uint32_t at = 0; at < count; at++) {
         stamp_row(store, tracker, table, holding, row + at);
     }
-    bool is_relation = stoa_component_of(store->schema, holding->component)->is_relation;
-    for (uint32_t at = 0; is_relation && at < count; at++) {
+    bool has_news = stoa_component_of(store->schema, holding->component)->is_relation &&
+                    !store->link_index.is_told;
+    for (uint32_t at = 0; has_news && at < count; at++) {
         stoa_link_index_update(store, stoa_slot_of(stoa_table_entities(table)[row + at]),
                                holding->component);
     }

@@ -1,4 +1,5 @@
-// A target has a chain of blocks, one for each relation that has led to it.
+// A target has a chain of lists, one for each relation that has led to it. Their heads lie close
+// together, so that adding an entry waits for no memory.
 #include "storage/link_index.h"
 
 #include "base/ranking.h"
@@ -52,76 +53,42 @@ uint32_t stoa_links_find(stoa_links links, uint32_t target) {
     return find_before(links, target, links.count);
 }
 
-static uint64_t entry_of(uint32_t source, uint32_t position) {
-    return (uint64_t)source << 32 | position;
-}
-
-static uint64_t block_size(uint32_t capacity) {
-    return sizeof(stoa_backlinks) + (uint64_t)capacity * sizeof(uint64_t);
-}
-
-// Replaces a block, or adds one at the end of a chain. With no capacity it removes the block.
-static STOA_APART bool resize(stoa_store *store, stoa_backlinks **place, stoa_component relation,
-                              uint32_t capacity) {
-    stoa_backlinks *old = *place;
-    if (capacity == 0) {
-        *place = old->next;
-    } else {
-        store->context->overdraft++;
-        stoa_backlinks *block = stoa_allocate(store->context, block_size(capacity));
-        store->context->overdraft--;
-        if (!block) {
-            return false;
-        }
-        *block = (stoa_backlinks){.relation = relation};
-        if (old) {
-            memcpy(block, old, (size_t)block_size(old->count));
-        }
-        block->capacity = capacity;
-        *place = block;
-    }
-    store->link_index.room += capacity - (old ? old->capacity : 0);
-    stoa_release(store->context, old, old ? block_size(old->capacity) : 0);
-    return true;
-}
-
-static void forget_target(stoa_store *store, uint32_t target) {
-    stoa_backlinks **place = &store->link_index.by_target.items[target];
-    while (*place) {
-        resize(store, place, 0, 0);
-    }
+static STOA_INLINE uint64_t entry_of(stoa_entity source, uint32_t position) {
+    return (uint64_t)stoa_slot_of(source) << (64 - STOA_SLOT_BITS) |
+           (source & STOA_GENERATION_MASK) | position;
 }
 
 void stoa_link_index_free(stoa_store *store) {
     stoa_link_index *index = &store->link_index;
-    for (uint32_t target = 0; target < index->by_target.count; target++) {
-        forget_target(store, target);
+    for (uint32_t at = 0; at < index->lists.count; at++) {
+        STOA_FREE(store->context, index->lists.items[at].entries);
     }
+    STOA_FREE(store->context, index->lists);
     STOA_FREE(store->context, index->by_target);
     STOA_FREE(store->context, index->doomed);
     STOA_FREE(store->context, index->broken);
     *index = (stoa_link_index){0};
 }
 
-static STOA_INLINE stoa_backlinks **place_of(const stoa_store *store, uint32_t target,
-                                             stoa_component relation) {
-    stoa_backlinks **place = &store->link_index.by_target.items[target];
-    while (*place && (*place)->relation != relation) {
-        place = &(*place)->next;
+static STOA_INLINE stoa_backlinks *list_of(const stoa_link_index *index, uint32_t target,
+                                           stoa_component relation) {
+    uint32_t list = target < index->by_target.count ? index->by_target.items[target] : 0;
+    while (list != 0 && index->lists.items[list].relation != relation) {
+        list = index->lists.items[list].next;
     }
-    return place;
+    return list != 0 ? &index->lists.items[list] : NULL;
 }
 
 stoa_backlinks *stoa_link_index_entries(const stoa_store *store, uint32_t target,
                                         stoa_component relation) {
-    return target < store->link_index.by_target.count ? *place_of(store, target, relation) : NULL;
+    return list_of(&store->link_index, target, relation);
 }
 
-// The first `sorted` are in order already.
-static STOA_APART void sort_entries(stoa_backlinks *sources, uint32_t sorted) {
-    uint64_t *entries = sources->entries;
-    uint32_t count = sources->count;
-    if (count - sorted > FEW) {
+// Of the entries of one source, the one with the lowest position stays. It is the latest.
+static STOA_APART void sort_entries(stoa_backlinks *list) {
+    uint64_t *entries = list->entries.items;
+    uint32_t count = list->entries.count;
+    if (count - list->sorted > FEW) {
         stoa_ranking ranking = {entries, 0};
         while (ranking.count < count) {
             stoa_ranking_add(&ranking, ~entries[ranking.count]);
@@ -130,94 +97,146 @@ static STOA_APART void sort_entries(stoa_backlinks *sources, uint32_t sorted) {
             uint64_t greatest = ~stoa_ranking_take(&ranking);
             entries[ranking.count] = greatest;
         }
-        sorted = count;
+        list->sorted = count;
     }
-    for (; sorted < count; sorted++) {
-        uint64_t entry = entries[sorted];
-        uint32_t at = sorted;
+    for (uint32_t next = list->sorted; next < count; next++) {
+        uint64_t entry = entries[next];
+        uint32_t at = next;
         for (; at > 0 && entries[at - 1] > entry; at--) {
             entries[at] = entries[at - 1];
         }
         entries[at] = entry;
     }
-    sources->count = 1;
+    uint32_t kept = 1;
     for (uint32_t at = 1; at < count; at++) {
-        entries[sources->count] = entries[at];
-        sources->count += entries[at] != entries[sources->count - 1];
+        entries[kept] = entries[at];
+        kept += stoa_entry_source(entries[at]) != stoa_entry_source(entries[kept - 1]);
+    }
+    list->sorted = list->entries.count = kept;
+}
+
+static STOA_APART void pull_weeds(const stoa_store *store, stoa_backlinks *list, uint32_t target) {
+    const stoa_type_info *layout = stoa_component_of(store->schema, list->relation)->layout;
+    uint64_t *entries = list->entries.items;
+    uint32_t kept = 0;
+    uint32_t sorted = 0;
+    for (uint32_t at = 0; at < list->entries.count; at++) {
+        uint32_t source = stoa_entry_source(entries[at]);
+        const uint8_t *cell = cell_of(store, source, list->relation);
+        stoa_links links = cell ? links_in(store->schema, layout, cell) : (stoa_links){0};
+        uint32_t position = find_before(links, target, stoa_entry_position(entries[at]) + 1);
+        if (position < links.count) {
+            entries[kept++] = entry_of(stoa_handle_of(store, source), position);
+            sorted += at < list->sorted;
+        }
+    }
+    list->entries.count = kept;
+    list->sorted = sorted;
+}
+
+// A list whose smaller copy finds no memory does as it is.
+static STOA_COLD void shrink(stoa_context *context, stoa_backlinks *list) {
+    STOA_ARRAY(uint64_t) smaller = {0};
+    if (STOA_RESERVE_WAIVED(context, smaller, list->entries.count + 1) == STOA_OK) {
+        smaller.count = list->entries.count;
+        memcpy(smaller.items, list->entries.items, smaller.count * sizeof *smaller.items);
+        STOA_FREE(context, list->entries);
+        list->entries.untyped = smaller.untyped;
     }
 }
 
-void stoa_link_index_weed(const stoa_store *store, stoa_backlinks *sources, uint32_t target) {
-    const stoa_type_info *layout = stoa_component_of(store->schema, sources->relation)->layout;
-    uint64_t *entries = sources->entries;
-    uint32_t kept = 0;
-    uint32_t sorted = 0;
-    for (uint32_t at = 0; at < sources->count; at++) {
-        uint32_t source = stoa_entry_source(entries[at]);
-        const uint8_t *cell = cell_of(store, source, sources->relation);
-        stoa_links links = cell ? links_in(store->schema, layout, cell) : (stoa_links){0};
-        uint32_t position = find_before(links, target, (uint32_t)entries[at] + 1);
-        if (position < links.count) {
-            entries[kept] = entry_of(source, position);
-            sorted += sorted == kept && (kept == 0 || entries[kept - 1] < entries[kept]);
-            kept++;
-        }
+void stoa_link_index_weed(stoa_store *store, stoa_backlinks *list, uint32_t target) {
+    stoa_link_index *index = &store->link_index;
+    index->entry_count -= list->entries.count;
+    if (list->weeds > 0) {
+        pull_weeds(store, list, target);
+        index->weed_count -= list->weeds;
+        list->weeds = 0;
     }
-    sources->count = kept;
-    if (sorted < kept) {
-        sort_entries(sources, sorted);
+    if (list->sorted < list->entries.count) {
+        sort_entries(list);
     }
+    if (list->entries.capacity > 4 * list->entries.count + FEW) {
+        shrink(store->context, list);
+    }
+    index->entry_count += list->entries.count;
 }
 
 void stoa_link_index_sweep(stoa_store *store) {
     stoa_link_index *index = &store->link_index;
     for (uint32_t target = 0; target < index->by_target.count; target++) {
-        for (stoa_backlinks **place = &index->by_target.items[target]; *place;) {
-            stoa_link_index_weed(store, *place, target);
-            uint32_t count = (*place)->count;
-            if (count <= (*place)->capacity / 4) {
-                // A block that cannot be made smaller does as it is.
-                (void)resize(store, place, (*place)->relation, 2 * count);
-            }
-            place = count > 0 ? &(*place)->next : place;
+        for (uint32_t list = index->by_target.items[target]; list != 0;
+             list = index->lists.items[list].next) {
+            stoa_link_index_weed(store, &index->lists.items[list], target);
         }
     }
-    // A sweep looks at every slot, so it waits for as many changes.
-    index->swept = index->room + index->by_target.count / 8;
 }
 
-// NULL if there is no memory.
-static STOA_APART stoa_backlinks *make_room(stoa_store *store, uint32_t target,
-                                            stoa_component relation) {
-    store->context->overdraft++;
-    stoa_status status = STOA_EXTEND(store->context, store->link_index.by_target, target + 1);
-    store->context->overdraft--;
-    if (status != STOA_OK) {
-        return NULL;
+static stoa_status add_list(stoa_store *store, uint32_t target, stoa_component relation) {
+    stoa_link_index *index = &store->link_index;
+    STOA_TRY(STOA_EXTEND(store->context, index->by_target, target + 1));
+    uint32_t list = index->first_vacant;
+    if (list == 0) {
+        list = index->lists.count > 0 ? index->lists.count : 1;
+        STOA_TRY(STOA_EXTEND(store->context, index->lists, list + 1));
     }
-    stoa_backlinks **place = place_of(store, target, relation);
-    if (!*place) {
-        return resize(store, place, relation, 4) ? *place : NULL;
-    }
-    stoa_link_index_weed(store, *place, target);
-    uint32_t capacity = (*place)->capacity;
-    bool is_enough = (*place)->count <= capacity / 2;
-    return is_enough || resize(store, place, relation, 2 * capacity) ? *place : NULL;
+    index->first_vacant = index->lists.items[list].next;
+    index->lists.items[list] =
+        (stoa_backlinks){.next = index->by_target.items[target], .relation = relation};
+    index->by_target.items[target] = list;
+    return STOA_OK;
 }
 
-void stoa_link_index_add(stoa_store *store, uint32_t source, stoa_component relation,
+static STOA_APART stoa_status make_room(stoa_store *store, uint32_t target,
+                                        stoa_component relation) {
+    if (!list_of(&store->link_index, target, relation)) {
+        STOA_TRY(add_list(store, target, relation));
+    }
+    stoa_backlinks *list = list_of(&store->link_index, target, relation);
+    // Writing a link's value repeats its entry, which only a sort shows.
+    if (2 * list->weeds > list->entries.count || 2 * list->sorted + FEW < list->entries.count) {
+        stoa_link_index_weed(store, list, target);
+    }
+    return STOA_RESERVE(store->context, list->entries, list->entries.count / 2 + 1);
+}
+
+void stoa_link_index_add(stoa_store *store, stoa_entity source, stoa_component relation,
                          uint32_t target, uint32_t position) {
-    if (store->link_index.is_stale) {
+    stoa_link_index *index = &store->link_index;
+    stoa_backlinks *list = list_of(index, target, relation);
+    if (!index->is_stale && (!list || list->entries.count == list->entries.capacity)) {
+        store->context->overdraft++;
+        index->is_stale = make_room(store, target, relation) != STOA_OK;
+        store->context->overdraft--;
+        list = list_of(index, target, relation);
+    }
+    if (list && !index->is_stale) {
+        list->entries.items[list->entries.count++] = entry_of(source, position);
+        index->entry_count++;
+    }
+}
+
+void stoa_link_index_drop(stoa_store *store, stoa_component relation, stoa_links links) {
+    for (uint32_t at = 0; at < links.count; at++) {
+        stoa_backlinks *list =
+            list_of(&store->link_index, stoa_slot_of(stoa_target_at(links, at)), relation);
+        if (list) {
+            list->weeds++;
+            store->link_index.weed_count++;
+        }
+    }
+}
+
+void stoa_link_index_drop_rows(stoa_store *store, const stoa_holding *holding, uint32_t row,
+                               uint32_t count) {
+    if (store->link_index.is_told ||
+        !stoa_component_of(store->schema, holding->component)->is_relation) {
         return;
     }
-    stoa_backlinks *sources = stoa_link_index_entries(store, target, relation);
-    if (!sources || sources->count == sources->capacity) {
-        sources = make_room(store, target, relation);
-    }
-    if (sources) {
-        sources->entries[sources->count++] = entry_of(source, position);
-    } else {
-        store->link_index.is_stale = true;
+    for (uint32_t at = row; at < row + count; at++) {
+        stoa_link_index_drop(
+            store, holding->component,
+            links_in(store->schema, holding->layout, stoa_cell_of(holding->columns, at)));
     }
 }
 
@@ -233,15 +252,16 @@ static void add_chore(stoa_store *store, stoa_chores *chores, uint64_t chore) {
 static bool is_repeated(const stoa_store *store, uint32_t source, stoa_component relation,
                         stoa_links links, uint32_t position) {
     stoa_entity target = stoa_target_at(links, position);
-    const stoa_backlinks *sources = stoa_link_index_entries(store, stoa_slot_of(target), relation);
-    uint64_t latest = sources && sources->count > 0 ? sources->entries[sources->count - 1] : 0;
-    return stoa_entry_source(latest) == source && (uint32_t)latest < position &&
-           stoa_target_at(links, (uint32_t)latest) == target;
+    const stoa_backlinks *list = list_of(&store->link_index, stoa_slot_of(target), relation);
+    uint32_t count = list ? list->entries.count : 0;
+    uint64_t latest = count > 0 ? list->entries.items[count - 1] : 0;
+    return stoa_entry_source(latest) == source && stoa_entry_position(latest) < position &&
+           stoa_target_at(links, stoa_entry_position(latest)) == target;
 }
 
 void stoa_link_index_update(stoa_store *store, uint32_t source, stoa_component relation) {
     stoa_link_index *index = &store->link_index;
-    if (index->is_told || index->is_stale) {
+    if (index->is_stale) {
         return;
     }
     stoa_links links = stoa_links_in(store->schema, relation, cell_of(store, source, relation));
@@ -253,7 +273,8 @@ void stoa_link_index_update(stoa_store *store, uint32_t source, stoa_component r
             (at > 0 && is_repeated(store, source, relation, links, at))) {
             is_sound = false;
         } else {
-            stoa_link_index_add(store, source, relation, stoa_slot_of(target), at);
+            stoa_link_index_add(store, stoa_handle_of(store, source), relation,
+                                stoa_slot_of(target), at);
         }
     }
     if (!is_sound) {
@@ -268,11 +289,11 @@ stoa_status stoa_link_index_refresh(stoa_store *store) {
     }
     // The chores stand: the values alone do not tell a doomed source from a broken one. So does the
     // room, since the links after a rollback are mostly those before it.
-    for (uint32_t target = 0; target < index->by_target.count; target++) {
-        for (stoa_backlinks *each = index->by_target.items[target]; each; each = each->next) {
-            each->count = 0;
-        }
+    for (uint32_t at = 0; at < index->lists.count; at++) {
+        stoa_backlinks *list = &index->lists.items[at];
+        list->entries.count = list->sorted = list->weeds = 0;
     }
+    index->entry_count = index->weed_count = 0;
     index->is_stale = false;
     for (uint32_t id = 1; id < store->tables.count; id++) {
         const stoa_table *table = store->tables.items[id];
@@ -290,30 +311,35 @@ stoa_status stoa_link_index_refresh(stoa_store *store) {
 
 uint32_t stoa_link_index_find(const stoa_store *store, uint32_t source, stoa_component relation,
                               stoa_links links, uint32_t target) {
-    const stoa_backlinks *sources =
-        links.count > FEW ? stoa_link_index_entries(store, target, relation) : NULL;
-    uint32_t count = sources ? sources->count : 0;
+    const stoa_backlinks *list =
+        links.count > FEW ? list_of(&store->link_index, target, relation) : NULL;
+    uint32_t count = list ? list->entries.count : 0;
     if (links.count <= FEW || links.count <= count || store->link_index.is_stale) {
         return stoa_links_find(links, target);
     }
     // The latest entry is the one to trust.
-    while (count > 0 && stoa_entry_source(sources->entries[count - 1]) != source) {
-        count--;
+    for (; count > 0; count--) {
+        uint64_t entry = list->entries.items[count - 1];
+        if (stoa_entry_source(entry) == source) {
+            return find_before(links, target, stoa_entry_position(entry) + 1);
+        }
     }
-    return find_before(links, target, count > 0 ? (uint32_t)sources->entries[count - 1] + 1 : 0);
+    return links.count;
 }
 
 // Makes a chore of each link to a target that takes its source along and, if it `is_gone`, of the
 // others too. Rows may be half moved just now, so it is the chore that finds whether a link stands.
 static void note_sources(stoa_store *store, uint32_t target, bool is_gone) {
     stoa_link_index *index = &store->link_index;
-    for (const stoa_backlinks *each = index->by_target.items[target]; each; each = each->next) {
-        bool dooms = stoa_component_of(store->schema, each->relation)->despawns_sources;
-        for (uint32_t at = 0; (dooms || is_gone) && at < each->count; at++) {
-            uint32_t source = stoa_entry_source(each->entries[at]);
+    for (uint32_t next = index->by_target.items[target]; next != 0;) {
+        const stoa_backlinks *list = &index->lists.items[next];
+        bool dooms = stoa_component_of(store->schema, list->relation)->despawns_sources;
+        for (uint32_t at = 0; (dooms || is_gone) && at < list->entries.count; at++) {
+            uint32_t source = stoa_entry_source(list->entries.items[at]);
             add_chore(store, dooms ? &index->doomed : &index->broken,
-                      stoa_link_chore(source, each->relation, target));
+                      stoa_link_chore(source, list->relation, target));
         }
+        next = list->next;
     }
 }
 
@@ -323,5 +349,14 @@ void stoa_link_index_doom(stoa_store *store, uint32_t target) {
 
 void stoa_link_index_release(stoa_store *store, uint32_t target) {
     note_sources(store, target, true);
-    forget_target(store, target);
+    stoa_link_index *index = &store->link_index;
+    for (uint32_t first; (first = index->by_target.items[target]) != 0;) {
+        stoa_backlinks *list = &index->lists.items[first];
+        index->by_target.items[target] = list->next;
+        index->entry_count -= list->entries.count;
+        index->weed_count -= list->weeds;
+        STOA_FREE(store->context, list->entries);
+        *list = (stoa_backlinks){.next = index->first_vacant};
+        index->first_vacant = first;
+    }
 }

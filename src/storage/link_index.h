@@ -1,14 +1,14 @@
 // Finds the sources of a relation's target.
 //
 // A link is stored in its source's component, so that files, snapshots and change tracking treat it
-// as any value. This index follows from those values, and is no part of the state. It only hears of
-// new links, which makes a change cost one append. Those that have gone since are weeded out when a
+// as any value. This index follows from those values, and is no part of the state. A new link costs
+// it one append, and one that goes only a count. The entries of those are weeded out when a
 // target's sources are read, and before their room would grow.
 #ifndef STOA_LINK_INDEX_H
 #define STOA_LINK_INDEX_H
 
 #include "schema/heap.h"
-#include "storage/store.h"
+#include "storage/slots.h"
 
 #include <string.h>
 
@@ -52,24 +52,32 @@ static inline uint32_t stoa_chore_target(uint64_t chore) {
     return chore & 0xFFFFFF;
 }
 
-// An entry has its source, and a position in that source's links. The link is there or, if others
-// have been removed since, before it.
+// An entry has its source's slot, then its generation, then a position in its links. The link is
+// there or, if others have been removed since, before it.
 static inline uint32_t stoa_entry_source(uint64_t entry) {
-    return (uint32_t)(entry >> 32);
+    return (uint32_t)(entry >> (64 - STOA_SLOT_BITS));
+}
+
+static inline stoa_entity stoa_entry_handle(const stoa_store *store, uint64_t entry) {
+    return store->handle_base | (entry & STOA_GENERATION_MASK) | stoa_entry_source(entry);
+}
+
+static inline uint32_t stoa_entry_position(uint64_t entry) {
+    return (uint32_t)entry & STOA_SLOT_MASK;
 }
 
 // Whether the index knows a slot as a target.
 static inline bool stoa_is_linked(const stoa_store *store, uint32_t slot) {
-    return slot < store->link_index.by_target.count && store->link_index.by_target.items[slot];
+    return slot < store->link_index.by_target.count && store->link_index.by_target.items[slot] != 0;
 }
 
 static inline bool stoa_may_be_linked(const stoa_store *store, uint32_t slot) {
     return stoa_is_linked(store, slot) || store->link_index.is_stale;
 }
 
-// Whether a sweep is due, since much of the room may be held by links that are gone.
+// Whether a sweep is due, since most entries are of links that have gone.
 static inline bool stoa_link_index_is_loose(const stoa_link_index *index) {
-    return index->room > 2 * index->swept + 1024;
+    return index->weed_count > index->entry_count / 4 * 3 + index->lists.count + 1024;
 }
 
 // Makes the index again if it is stale.
@@ -84,8 +92,15 @@ void stoa_link_index_free(stoa_store *store);
 void stoa_link_index_update(stoa_store *store, uint32_t source, stoa_component relation);
 
 // Hears of one link, at a position among its source's.
-void stoa_link_index_add(stoa_store *store, uint32_t source, stoa_component relation,
+void stoa_link_index_add(stoa_store *store, stoa_entity source, stoa_component relation,
                          uint32_t target, uint32_t position);
+
+// Hears that some links are about to go, or be written over.
+void stoa_link_index_drop(stoa_store *store, stoa_component relation, stoa_links links);
+
+// The same for the links in some rows, if the holding is of a relation.
+void stoa_link_index_drop_rows(stoa_store *store, const stoa_holding *holding, uint32_t row,
+                               uint32_t count);
 
 // As stoa_links_find(), for links that a source holds. It costs the lesser of the two ends' links.
 uint32_t stoa_link_index_find(const stoa_store *store, uint32_t source, stoa_component relation,
@@ -96,9 +111,9 @@ stoa_backlinks *stoa_link_index_entries(const stoa_store *store, uint32_t target
                                         stoa_component relation);
 
 // Leaves one entry for each source that still has its link, in slot order.
-void stoa_link_index_weed(const stoa_store *store, stoa_backlinks *sources, uint32_t target);
+void stoa_link_index_weed(stoa_store *store, stoa_backlinks *sources, uint32_t target);
 
-// Weeds every target, and lets spare room go.
+// Weeds every target.
 void stoa_link_index_sweep(stoa_store *store);
 
 // Dooms the sources that go with a target that is dying.

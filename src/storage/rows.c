@@ -3,6 +3,7 @@
 
 #include "base/copy.h"
 #include "schema/value.h"
+#include "storage/link_index.h"
 #include "storage/slots.h"
 #include "storage/stamps.h"
 #include "storage/tables.h"
@@ -51,6 +52,14 @@ bool stoa_rows_equal(const stoa_store *store, const stoa_table *table, const sto
     return true;
 }
 
+// Relations are always tracked, so most holdings are passed over with no look at their component.
+static STOA_INLINE void drop_links(stoa_store *store, const stoa_holding *holding, bool are_lost,
+                                   uint32_t row, uint32_t count) {
+    if (are_lost && holding->tracking != STOA_TRACK_COLUMNS) {
+        stoa_link_index_drop_rows(store, holding, row, count);
+    }
+}
+
 // Doubles the filled part each round, so that long runs go at the speed of memcpy.
 static void fill(const stoa_column *column, uint32_t row, uint32_t count, const uint8_t *cell) {
     uint8_t *start = stoa_cell_of(column, row);
@@ -69,6 +78,7 @@ static void fill(const stoa_column *column, uint32_t row, uint32_t count, const 
 
 void stoa_rows_write(stoa_store *store, const stoa_table *table, const stoa_holding *holding,
                      uint32_t row, uint32_t count, const void *value, bool fresh) {
+    drop_links(store, holding, !fresh, row, count);
     if (holding->layout->has_refs) {
         for (uint32_t at = 0; at < count; at++) {
             stoa_values_retain(store->schema, holding->layout, value, 1);
@@ -211,6 +221,19 @@ static void drop_cells_with_refs(stoa_store *store, const departures *gone,
     }
 }
 
+// A departure's row may be one that an earlier gap is to be filled into, so it is traced back.
+static STOA_APART void drop_departing_links(stoa_store *store, const departures *gone,
+                                            const stoa_holding *holding) {
+    bool is_relation = stoa_component_of(store->schema, holding->component)->is_relation;
+    for (uint32_t at = 0; is_relation && at < gone->count; at++) {
+        uint32_t row = gone->rows[at];
+        for (uint32_t earlier = at; earlier-- > 0;) {
+            row = gone->rows[earlier] == row ? gone->end - 1 - earlier : row;
+        }
+        stoa_link_index_drop_rows(store, holding, row, 1);
+    }
+}
+
 uint32_t stoa_rows_move(stoa_store *store, stoa_table *from, stoa_table *to, const void *handles,
                         uint32_t stride, uint32_t most) {
     departures gone;
@@ -218,6 +241,9 @@ uint32_t stoa_rows_move(stoa_store *store, stoa_table *from, stoa_table *to, con
     for (uint32_t at = 0; at < from->holding_count; at++) {
         stoa_holding *source = &from->holdings[at];
         stoa_holding *target = to ? stoa_holding_of(to, source->component) : NULL;
+        if (!target && source->tracking != STOA_TRACK_COLUMNS) {
+            drop_departing_links(store, &gone, source);
+        }
         for (uint32_t index = 0; index < source->column_count; index++) {
             const stoa_column *column = &source->columns[index];
             uint8_t *cell = target ? stoa_cell_of(&target->columns[index], to->count) : NULL;
@@ -253,6 +279,7 @@ uint32_t stoa_rows_move(stoa_store *store, stoa_table *from, stoa_table *to, con
 static STOA_APART void move_any_cells(stoa_store *store, const stoa_holding *source,
                                       stoa_holding *target, uint32_t row, uint32_t last,
                                       uint32_t new_row) {
+    drop_links(store, source, !target, row, 1);
     for (uint32_t index = 0; index < source->column_count; index++) {
         const stoa_column *column = &source->columns[index];
         uint8_t *cell = stoa_cell_of(column, row);
@@ -348,6 +375,7 @@ void stoa_rows_move_all(stoa_store *store, stoa_table *from, stoa_table *to) {
     for (uint32_t at = 0; at < from->holding_count; at++) {
         stoa_holding *source = &from->holdings[at];
         stoa_holding *target = to ? stoa_holding_of(to, source->component) : NULL;
+        drop_links(store, source, !target, 0, count);
         for (uint32_t index = 0; index < source->column_count; index++) {
             stoa_column *column = &source->columns[index];
             if (target) {

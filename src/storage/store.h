@@ -138,11 +138,11 @@ typedef struct stoa_matrix {
 
 // Those who have linked to one target by one relation. See link_index.h.
 typedef struct stoa_backlinks {
-    struct stoa_backlinks *next; // of the same target
+    STOA_ARRAY(uint64_t) entries;
+    uint32_t sorted; // how many of the first are in slot order
+    uint32_t weeds;  // how many are of links that have gone
+    uint32_t next;   // of the same target, or the next that is vacant
     stoa_component relation;
-    uint32_t count;
-    uint32_t capacity;
-    uint64_t entries[];
 } stoa_backlinks;
 
 // A binary heap: see base/ranking.h.
@@ -150,9 +150,11 @@ typedef STOA_ARRAY(uint64_t) stoa_chores;
 
 // See link_index.h.
 typedef struct stoa_link_index {
-    STOA_ARRAY(stoa_backlinks *) by_target;
-    uint32_t room;      // for entries, in all
-    uint32_t swept;     // the room that the latest sweep left
+    STOA_ARRAY(stoa_backlinks) lists; // 0 stands for none
+    stoa_words by_target;             // its first list
+    uint32_t first_vacant;
+    uint32_t entry_count;
+    uint32_t weed_count;
     stoa_chores doomed; // sources that are to follow their target
     stoa_chores broken; // sources with links to drop
     bool is_stale;      // it must be made again before it is used

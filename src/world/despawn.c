@@ -14,7 +14,7 @@
 static STOA_INLINE void release(stoa_store *store, const void *handles, uint32_t stride,
                                 uint32_t count) {
     bool is_anything_kept =
-        store->child_count > 0 || store->keys.count > 0 || store->link_index.room > 0;
+        store->child_count > 0 || store->keys.count > 0 || store->link_index.lists.count > 0;
     for (uint32_t at = 0; is_anything_kept && at < count; at++) {
         uint32_t slot = stoa_slot_of(stoa_handle_at(handles, stride, at));
         stoa_hierarchy_detach(store, slot);

@@ -114,7 +114,7 @@ static stoa_status add_to_held(stoa_world *world, uint32_t source, stoa_componen
     uint32_t position = stoa_link_index_find(store, source, relation, held, target);
     STOA_TRY(stoa_links_splice(world, source, relation, position, link));
     if (position == held.count) {
-        stoa_link_index_add(store, source, relation, target, position);
+        stoa_link_index_add(store, stoa_handle_of(store, source), relation, target, position);
     }
     return STOA_OK;
 }
@@ -160,7 +160,12 @@ bool stoa_plain_link(stoa_world *world, stoa_entity source, stoa_component relat
     if (layout->kind == STOA_KIND_LIST) {
         return add_to_held(world, stoa_slot_of(source), relation, link) == STOA_OK;
     }
-    stoa_move_write(world, table, holding, (uint32_t)bits & STOA_SLOT_MASK, link);
+    uint32_t row = (uint32_t)bits & STOA_SLOT_MASK;
+    stoa_link_index_drop_rows(store, holding, row, 1);
+    store->link_index.is_told = true;
+    stoa_move_write(world, table, holding, row, link);
+    store->link_index.is_told = false;
+    stoa_link_index_add(store, source, relation, stoa_slot_of(stoa_handle_at(link, 0, 0)), 0);
     return true;
 }
 

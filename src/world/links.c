@@ -72,6 +72,12 @@ stoa_status stoa_links_splice(stoa_world *world, uint32_t source, stoa_component
     STOA_TRY(stoa_tracker_reserve(store, &world->tracker, relation, 1));
     stoa_ref list;
     memcpy(&list, stoa_links_cell(store, source, relation), sizeof list);
+    stoa_links held = stoa_links_in(&world->schema, relation, &list);
+    if (!link) {
+        // If the splice then fails, the target is only weeded in vain.
+        held.items += (size_t)position * held.stride;
+        stoa_link_index_drop(store, relation, (stoa_links){held.items, 1, held.stride});
+    }
     STOA_TRY(stoa_heap_splice(&world->schema, &list, position, link));
     store->link_index.is_told = true;
     write_list(world, source, relation, list);
@@ -86,9 +92,10 @@ stoa_status stoa_links_prepare_despawn(stoa_world *world, uint32_t count) {
         return STOA_OK;
     }
     // A broken link can be found again if its chore is lost, but a doomed source cannot.
-    STOA_TRY(STOA_RESERVE_WAIVED(&world->context, index->doomed, index->room));
+    STOA_TRY(STOA_RESERVE_WAIVED(&world->context, index->doomed, index->entry_count));
     // A host may be unable to grow its memory during a walk, and the cascade cannot stop halfway.
-    return world->holds > 0 ? stoa_queue_reserve_despawns(world, count + index->room) : STOA_OK;
+    return world->holds > 0 ? stoa_queue_reserve_despawns(world, count + index->entry_count)
+                            : STOA_OK;
 }
 
 static stoa_status despawn_doomed(stoa_world *world, uint64_t chore) {

@@ -54,7 +54,7 @@ stoa_status stoa_links_join(stoa_world *world, stoa_component relation, stoa_lin
                             stoa_links second, stoa_ref *list);
 
 // Replaces the link at a position of a held list, or appends one, or for NULL removes it. The index
-// is not told.
+// is not told of a new one.
 stoa_status stoa_links_splice(stoa_world *world, uint32_t source, stoa_component relation,
                               uint32_t position, const void *link);
 

@@ -169,7 +169,7 @@ stoa_status stoa_sources_of(stoa_world *world, stoa_entity target, stoa_componen
     *sources = (stoa_list){0};
     STOA_TRY(allow(world, relation, STOA_ACCESS_READ));
     STOA_TRY(filter_count > 0 ? view_of_filter(world, filter, filter_count, &view) : STOA_OK);
-    STOA_TRY(stoa_link_index_refresh(store));
+    STOA_TRY(store->link_index.is_stale ? stoa_link_index_refresh(store) : STOA_OK);
     stoa_backlinks *found = stoa_record_of(store, target)
                                 ? stoa_link_index_entries(store, stoa_slot_of(target), relation)
                                 : NULL;
@@ -177,16 +177,16 @@ stoa_status stoa_sources_of(stoa_world *world, stoa_entity target, stoa_componen
         return STOA_OK;
     }
     stoa_link_index_weed(store, found, stoa_slot_of(target));
-    stoa_entity *handles = stoa_world_list(world, found->count, sizeof *handles);
+    stoa_entity *handles = stoa_world_list(world, found->entries.count, sizeof *handles);
     if (!handles) {
         return STOA_ERROR_LIMIT;
     }
     uint32_t count = 0;
-    for (uint32_t at = 0; at < found->count; at++) {
-        uint32_t source = stoa_entry_source(found->entries[at]);
-        handles[count] = stoa_handle_of(store, source);
-        count += !view ||
-                 stoa_view_matches_table(view, stoa_table_of(store, &store->records.items[source]));
+    for (uint32_t at = 0; at < found->entries.count; at++) {
+        uint64_t entry = found->entries.items[at];
+        const stoa_record *record = &store->records.items[stoa_entry_source(entry)];
+        handles[count] = stoa_entry_handle(store, entry);
+        count += !view || stoa_view_matches_table(view, stoa_table_of(store, record));
     }
     *sources = (stoa_list){handles, count};
     return STOA_OK;

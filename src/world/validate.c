@@ -130,11 +130,30 @@ static stoa_status validate_links_of(const stoa_store *store, uint32_t source,
         const stoa_backlinks *sources =
             stoa_link_index_entries(store, stoa_slot_of(target), relation);
         REQUIRE(stoa_record_of(store, target) && sources);
-        uint32_t count = sources->count;
-        while (count > 0 && stoa_entry_source(sources->entries[count - 1]) != source) {
+        const uint64_t *entries = sources->entries.items;
+        uint32_t count = sources->entries.count;
+        while (count > 0 && stoa_entry_source(entries[count - 1]) != source) {
             count--;
         }
-        REQUIRE(count > 0 && (uint32_t)sources->entries[count - 1] >= at);
+        REQUIRE(count > 0 && stoa_entry_position(entries[count - 1]) >= at);
+    }
+    return STOA_OK;
+}
+
+// A list with no weeds is handed out unchecked.
+static stoa_status validate_sources(const stoa_store *store, uint32_t target) {
+    const stoa_link_index *index = &store->link_index;
+    for (uint32_t next = index->by_target.items[target]; next != 0;) {
+        const stoa_backlinks *list = &index->lists.items[next];
+        for (uint32_t at = 0; list->weeds == 0 && at < list->entries.count; at++) {
+            stoa_entity source = stoa_entry_handle(store, list->entries.items[at]);
+            REQUIRE(stoa_record_of(store, source));
+            const uint8_t *cell = stoa_links_cell(store, stoa_slot_of(source), list->relation);
+            REQUIRE(cell);
+            stoa_links links = stoa_links_in(store->schema, list->relation, cell);
+            REQUIRE(stoa_links_find(links, target) < links.count);
+        }
+        next = list->next;
     }
     return STOA_OK;
 }
@@ -143,6 +162,7 @@ static stoa_status validate_relations(const stoa_store *store) {
     const stoa_link_index *index = &store->link_index;
     bool is_settled = !index->is_stale && index->doomed.count + index->broken.count == 0;
     for (uint32_t slot = 1; is_settled && slot < store->records.count; slot++) {
+        STOA_TRY(stoa_is_linked(store, slot) ? validate_sources(store, slot) : STOA_OK);
         const stoa_table *table = stoa_table_of(store, &store->records.items[slot]);
         for (uint32_t at = 0; table && at < table->holding_count; at++) {
             stoa_component component = table->holdings[at].component;

@@ -230,9 +230,7 @@ export class Core extends Heap {
     const first = this.word(address + abi.LIST_ITEMS) >> 3;
     const count = this.word(address + abi.LIST_COUNT);
     const { f64 } = this;
-    // An array that starts without a double is allocated a second time when it gets one.
-    const handles = [NaN];
-    handles.length = count;
+    const handles = new Array<number>(count);
     for (let at = 0; at < count; at++) handles[at] = f64[first + at];
     return handles;
   }

@@ -6,6 +6,8 @@ import type { Link } from '../schema/relation.js';
 import { resolveTerms, stageTerms } from '../schema/terms.js';
 import type { WorldState } from '../state/state.js';
 
+const HANDLE_BYTES = 8;
+
 /** Whether a component is a relation, whose `has` and `remove` take a target. */
 export function isRelation(state: WorldState, component: unknown): boolean {
   return state.registry.resolve(component).definition.linkRule !== undefined;
@@ -26,8 +28,11 @@ export function addLink(state: WorldState, source: number, part: Link): boolean 
   const data = part.data as Data[];
   if (isList && data.length !== 1) return false;
   const codec = isList ? whole.children[0] : whole;
+  const link = isList ? (data[0] as Data[]) : data;
   const address = core.scratch.streamOf(codec.size);
-  codec.writeWhole(address, isList ? data[0] : data);
+  const isBare = codec.size === HANDLE_BYTES && typeof link[0] === 'number';
+  if (isBare) core.f64[address >> 3] = link[0] as number;
+  else codec.writeWhole(address, link);
   if (core.exports.host_link(core.world, source, id, address) === 0) return false;
   state.finish();
   return true;

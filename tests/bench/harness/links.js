@@ -58,9 +58,9 @@ export async function createLinked(library, exclusive) {
   return { store, spawn, drawTarget, targets, sources, chosen, ...calls };
 }
 
-/** A function that gives the next `size` of some indices, in a random order that comes round. */
-export function slicesOf(count, size) {
-  const order = shuffledIndices(count);
+/** A function that gives the next `size` of some indices, in an order that comes round. */
+export function slicesOf(count, size, isShuffled) {
+  const order = isShuffled ? shuffledIndices(count) : times(count, (index) => index);
   let end = 0;
   return () => {
     end = (end % count) + size;
@@ -75,22 +75,26 @@ export function expectLinks({ sources, targets, chosen, targetsOf }) {
   });
 }
 
-/**
- * A study whose `prepare(linked)` gives a step, for each library. Unless it is `onlyExclusive`,
- * each is also tried with a relation that allows many targets.
- */
-export function linkStudy({ summary, onlyExclusive = false, prepare }) {
-  const MANY = ', not exclusive';
+/** The cases of a study, by what they add to a library's name. */
+const CASES = {
+  '': { exclusive: true, isShuffled: false },
+  ', not exclusive': { exclusive: false, isShuffled: false },
+  ', sources at random': { exclusive: true, isShuffled: true },
+};
+
+/** A study whose `prepare(linked, isShuffled)` gives a step, for each library and case. */
+export function linkStudy({ summary, cases = Object.keys(CASES), prepare }) {
   const variants = {};
-  for (const suffix of onlyExclusive ? [''] : ['', MANY]) {
+  for (const suffix of cases) {
+    const { exclusive, isShuffled } = CASES[suffix];
     for (const library of Object.keys(CALLS)) {
       variants[library + suffix] = async () => {
-        const linked = await createLinked(library, suffix === '');
-        return { check: () => expectLinks(linked), ...prepare(linked) };
+        const linked = await createLinked(library, exclusive);
+        return { check: () => expectLinks(linked), ...prepare(linked, isShuffled) };
       };
     }
   }
-  const sameKindIn = (library) => (name) => (name.endsWith(MANY) ? library + MANY : library);
-  const against = { bitECS: sameKindIn('bitecs'), koota: sameKindIn('koota') };
+  const sameCaseIn = (library) => (name) => name.replace(/^\w+/, library);
+  const against = { bitECS: sameCaseIn('bitecs'), koota: sameCaseIn('koota') };
   return { summary, unit: 'time', against, variants };
 }

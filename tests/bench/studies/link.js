@@ -5,9 +5,9 @@ import { linkStudy, slicesOf, SOURCES } from '../harness/links.js';
 const AT_ONCE = 2000;
 
 export default linkStudy({
-  summary: 'Link a source to a target, among 100,000 sources over 10,000 targets.',
-  prepare({ sources, targets, chosen, drawTarget, link, unlink }) {
-    const nextSlice = slicesOf(SOURCES, AT_ONCE);
+  summary: 'Link each source to a random target, among 100,000 sources over 10,000 targets.',
+  prepare({ sources, targets, chosen, drawTarget, link, unlink }, isShuffled) {
+    const nextSlice = slicesOf(SOURCES, AT_ONCE, isShuffled);
     let slice;
     return {
       per: AT_ONCE,

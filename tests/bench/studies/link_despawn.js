@@ -7,8 +7,9 @@ const AT_ONCE = 50;
 
 export default linkStudy({
   summary: 'Despawn a target with ten or so sources, among 100,000 sources over 10,000 targets.',
+  cases: ['', ', not exclusive'],
   prepare({ store, sources, targets, chosen, spawn, link }) {
-    const nextSlice = slicesOf(TARGETS, AT_ONCE);
+    const nextSlice = slicesOf(TARGETS, AT_ONCE, true);
     const linkedTo = times(TARGETS, () => []);
     chosen.forEach((target, index) => linkedTo[target].push(sources[index]));
     let slice = [];

@@ -5,10 +5,10 @@ import { linkStudy, slicesOf, SOURCES } from '../harness/links.js';
 const AT_ONCE = 2000;
 
 export default linkStudy({
-  summary: 'Give a source another target, among 100,000 sources over 10,000 targets.',
-  onlyExclusive: true,
-  prepare({ sources, targets, chosen, drawTarget, link }) {
-    const nextSlice = slicesOf(SOURCES, AT_ONCE);
+  summary: 'Give each source another random target, among 100,000 sources over 10,000 targets.',
+  cases: ['', ', sources at random'],
+  prepare({ sources, targets, chosen, drawTarget, link }, isShuffled) {
+    const nextSlice = slicesOf(SOURCES, AT_ONCE, isShuffled);
     let slice;
     return {
       per: AT_ONCE,

@@ -8,8 +8,9 @@ const ASKED = 500;
 
 export default linkStudy({
   summary: 'List the ten or so sources of a target, among 100,000 sources over 10,000 targets.',
+  cases: ['', ', not exclusive'],
   prepare({ targets, chosen, sourcesOf }) {
-    const asked = slicesOf(TARGETS, ASKED)();
+    const asked = slicesOf(TARGETS, ASKED, true)();
     const isAsked = new Set(asked);
     const expected = chosen.filter((target) => isAsked.has(target)).length;
     let found = 0;

@@ -245,6 +245,17 @@ test('one source has 50,000 links, made and dropped one at a time', () => {
   assert.deepEqual(world.targetsOf(hub, Likes), targets);
 });
 
+test('the index does not grow with the number of changes', () => {
+  // The index may pass the cap, but then leaves no room for anything else.
+  const [world, ...hubs] = makeWorld(60, { maxBytes: 1 << 20 });
+  const crowd = world.spawnBatch(2000, Follows(hubs[0]));
+  const gap = world.field(Follows, 'value.gap');
+  for (const hub of hubs) for (const source of crowd) world.add(source, Follows(hub));
+  for (let turn = 0; turn < 60; turn++) for (const source of crowd) gap.set(source, turn);
+  assert.equal(world.spawnBatch(2000, Health).length, 2000);
+  assert.deepEqual(world.sourcesOf(hubs.at(-1), Follows), [...crowd]);
+});
+
 test('values may hold text, and an unused relation leaves the checksum alone', () => {
   const [world, source, target] = makeWorld();
   const plain = createWorld({ id: world.id, components: [Position, Health, Frozen] });

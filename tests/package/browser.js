@@ -125,7 +125,7 @@ describe('Chromium', () => {
         const options = { mode: 'production', context: project, entry: `./${entry}.js` };
         const output = { path: join(project, 'webpack') };
         // webpack advises against any bundle over 244 KiB. The size has a test of its own.
-        const performance = { maxAssetSize: 350_000, maxEntrypointSize: 350_000 };
+        const performance = { hints: false };
         webpack({ ...options, output, performance }, (error, stats) =>
           error ? reject(error) : resolve(stats),
         );

@@ -261,10 +261,11 @@ static bool is_repeated(const stoa_store *store, uint32_t source, stoa_component
 
 void stoa_link_index_update(stoa_store *store, uint32_t source, stoa_component relation) {
     stoa_link_index *index = &store->link_index;
-    if (index->is_stale) {
+    const uint8_t *cell = cell_of(store, source, relation);
+    if (index->is_stale || !cell) {
         return;
     }
-    stoa_links links = stoa_links_in(store->schema, relation, cell_of(store, source, relation));
+    stoa_links links = stoa_links_in(store->schema, relation, cell);
     bool is_sound = links.count > 0;
     for (uint32_t at = 0; at < links.count; at++) {
         stoa_entity target = stoa_target_at(links, at);

@@ -111,7 +111,7 @@ stoa_backlinks *stoa_link_index_entries(const stoa_store *store, uint32_t target
                                         stoa_component relation);
 
 // Leaves one entry for each source that still has its link, in slot order.
-void stoa_link_index_weed(stoa_store *store, stoa_backlinks *sources, uint32_t target);
+void stoa_link_index_weed(stoa_store *store, stoa_backlinks *list, uint32_t target);
 
 // Weeds every target.
 void stoa_link_index_sweep(stoa_store *store);

@@ -107,7 +107,7 @@ static stoa_status despawn_doomed(stoa_world *world, uint64_t chore) {
                             : NULL;
     stoa_links links = value ? stoa_links_in(&world->schema, relation, value) : (stoa_links){0};
     uint32_t position = stoa_links_find(links, stoa_chore_target(chore));
-    if (position == links.count || stoa_alive(world, stoa_target_at(links, position))) {
+    if (position >= links.count || stoa_alive(world, stoa_target_at(links, position))) {
         return STOA_OK;
     }
     stoa_command command = stoa_despawn_of(stoa_handle_of(store, source));

@@ -1,7 +1,7 @@
 // Despawning an array of entities.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { NONE, relation } from 'stoa-ecs';
+import { component, NONE, relation, t } from 'stoa-ecs';
 import { fails, failsCleanly, Frozen, Label, makeWorld, Position, spawnRow } from './support.js';
 
 test('despawn takes an array or a typed array, and counts each living entity once', () => {
@@ -92,7 +92,18 @@ test('what cannot hold handles is refused, and nothing is despawned', () => {
   const world = makeWorld();
   const row = spawnRow(world, 2);
   const rows = world.query({ components: [Position] });
-  for (const given of [Uint32Array.from(row), new Set(row), [row[0], rows[1]], [row]]) {
+  const lookalike = { length: 1, 0: row[0] };
+  for (const given of [Uint32Array.from(row), new Set(row), lookalike, [row[0], rows[1]], [row]]) {
     failsCleanly(world, 'ECS_SHAPE', () => world.despawn(given), /Float64Array/);
   }
+});
+
+test("a cursor's array of entities is despawned, at once or by a command", () => {
+  const Pair = component('Pair', { members: t.array(t.entity, 2) });
+  const world = makeWorld();
+  world.spawn(Pair({ members: spawnRow(world, 2) }));
+  world.view(Pair).each((_, { members }) => assert.equal(world.despawn(members), 2));
+  world.view(Pair).add(Pair({ members: spawnRow(world, 2) }));
+  world.defer((commands) => world.view(Pair).each((_, { members }) => commands.despawn(members)));
+  assert.equal(world.count(Position), 0);
 });

@@ -10,7 +10,7 @@ const MOST_DESPAWNED = 2 ** 25;
 export function checkDespawned(reference: unknown): void {
   const given = Object(reference) as object;
   if (given !== reference) return;
-  if (Symbol.iterator in given || 'entity' in given || 'definition' in given) {
+  if ([Symbol.iterator, 'length', 'entity', 'definition'].some((key) => key in given)) {
     const expected = 'one handle or key, or an array or a Float64Array of them';
     throw wrongArgument('The argument of despawn', expected, reference);
   }
@@ -18,7 +18,9 @@ export function checkDespawned(reference: unknown): void {
 
 /** Whether the argument of `despawn` is many entities. No other typed array can hold a handle. */
 export function isMany(given: unknown): given is readonly unknown[] | Float64Array {
-  return Array.isArray(given) || (ArrayBuffer.isView(given) && classOf(given) === 'Float64Array');
+  if (ArrayBuffer.isView(given)) return classOf(given) === 'Float64Array';
+  // The cursor of an array inherits from Array without being one.
+  return Array.isArray(given) || given instanceof Array;
 }
 
 /** A checked copy of many entities. */
@@ -33,9 +35,9 @@ function despawnEach(state: WorldState, given: readonly unknown[] | Float64Array
   const { core } = state;
   core.checkOpen();
   state.begin();
-  const handles = Array.isArray(given)
-    ? listDespawned(given).map((reference) => state.entity(reference))
-    : (given as Float64Array);
+  const handles = ArrayBuffer.isView(given)
+    ? given
+    : listDespawned(given).map((reference) => state.entity(reference));
   const address = core.scratch.allocate(handles.length * 8);
   // An array that was transferred is empty, and cannot be read.
   if (handles.length > 0) core.f64.set(handles, address >> 3);

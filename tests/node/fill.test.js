@@ -215,3 +215,11 @@ test('a batch that is empty or refused does not call back', () => {
     fails('ECS_UNDECLARED', () => world.spawnBatch(1, Health, assert.fail)),
   );
 });
+
+test('a callback that returns parts is refused, since they would be ignored', () => {
+  const world = makeWorld();
+  for (const make of [() => Position({ x: 1 }), () => [Frozen, [Health({ hp: 1 })]]]) {
+    fails('ECS_SHAPE', () => world.spawnBatch(3, make), /spawnBatch\(bundles\)/);
+    assert.equal(world.size, 0);
+  }
+});

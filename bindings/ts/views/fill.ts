@@ -1,5 +1,7 @@
 // Hands the rows of a new batch to a callback, as `chunks` would.
+import { EcsError } from '../core/errors.js';
 import * as abi from '../generated/exports.js';
+import { Part } from '../schema/component.js';
 import type { NumberArray } from '../schema/numbers.js';
 import { arrayTypeOf, type Place, rootPlaces } from '../schema/place.js';
 import type { Binding } from '../schema/registry.js';
@@ -117,7 +119,14 @@ export function spawnFilled(
     const columns = bindings.map((binding) =>
       columnsOf(rootPlaces(binding), (place) => batch.column(binding, place)),
     );
-    fill({ count, entities: batch.entities.slice() }, ...columns);
+    const result = fill({ count, entities: batch.entities.slice() }, ...columns);
+    if (spreadBundles([result]).some((part) => part instanceof Part)) {
+      throw new EcsError(
+        'ECS_SHAPE',
+        'The parts that this callback returns would be ignored. ' +
+          'Write to its columns, or use spawnBatch(bundles).',
+      );
+    }
   } catch (error) {
     try {
       state.finishWith(batch.end(false));

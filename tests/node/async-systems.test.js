@@ -158,3 +158,31 @@ test('a negative dt is refused with the way to avoid it', () => {
   }
   assert.equal(world.tick, 0);
 });
+
+test('reset drops the commands that wait, so a level is not loaded twice', async () => {
+  const world = makeWorld();
+  const run = async ({ commands }) => commands.spawn(Heat(await 3));
+  world.system({ name: 'load', stage: 'startup', run });
+  world.step(1);
+  await nextTurn();
+  world.freeze();
+  fails('ECS_STATE', () => world.reset());
+  world.unfreeze();
+  world.step(1);
+  assert.equal(world.size, 1);
+  for (let restart = 0; restart < 2; restart++) {
+    world.reset();
+    world.step(1);
+    await nextTurn();
+  }
+  world.step(1);
+  assert.equal(world.size, 1);
+});
+
+test('receive after an await says to call it before', async () => {
+  const world = makeWorld();
+  world.system({ name: 'late', receives: [Heat], run: async ({ receive }) => receive(await Heat) });
+  world.step(1);
+  await nextTurn();
+  fails('ECS_STATE', () => world.step(1), /not after an await/);
+});

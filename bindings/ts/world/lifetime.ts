@@ -1,5 +1,6 @@
 // Setting a world up with its components, resetting it, and disposing of it.
 import { wrongArgument } from '../core/errors.js';
+import type { Scheduler } from '../features/systems/scheduler.js';
 import { definitionOf } from '../schema/component.js';
 import type { Views } from '../views/view.js';
 import { releaseWorldId } from '../state/world-ids.js';
@@ -19,11 +20,13 @@ export function register(state: WorldState, components: readonly unknown[]): voi
 }
 
 /** See `World.reset`. */
-export function reset(state: WorldState, options: ResetOptions | undefined): void {
+export function reset(state: WorldState, scheduler: Scheduler, options?: ResetOptions): void {
   const { core } = state;
   state.begin();
   core.checked.check_between_steps(core.scratch.name('reset'));
   const seed = seedOfReset(options);
+  // First, so that the handles that they reserved are issued again in order.
+  scheduler.dropLateCommands();
   core.checked.reset();
   if (seed !== undefined) core.exports.reseed(seed);
   state.finish();

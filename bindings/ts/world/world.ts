@@ -710,7 +710,7 @@ export class World<
   /** Clears entities, resources, events, the clock and the random state. `startup` runs again. */
   reset(options?: ResetOptions): void {
     checkCount(arguments, 1, 'reset({ seed })');
-    lifetime.reset(this.#state, options);
+    lifetime.reset(this.#state, this.#scheduler, options);
   }
 
   /** Runs every exit subscription, and lets the memory go. Later calls are `ECS_STATE`. */

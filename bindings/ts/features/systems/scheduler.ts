@@ -191,6 +191,13 @@ export class Scheduler {
     }
   }
 
+  /** Drops those that wait, for a world that starts again. */
+  dropLateCommands(): void {
+    for (const { buffers } of this.withBuffers) {
+      for (const commands of buffers.all) commands.discard();
+    }
+  }
+
   private run(system: System, dt: number, tick: number): void {
     const { world } = this;
     const { core } = this.state;

@@ -158,7 +158,8 @@ export class System {
     if (this.running) return;
     throw new EcsError(
       'ECS_STATE',
-      `The ${what} of system "${this.name}" works only while that system runs. Use the world.`,
+      `The ${what} of system "${this.name}" works only while that system runs, ` +
+        'and not after an await. Call it before, or use the world.',
     );
   }
 

@@ -104,13 +104,17 @@ stoa_status stoa_links_merge(stoa_world *world, stoa_command *command) {
     return STOA_OK;
 }
 
-// One more link costs a source the same however many it has.
+// One more link costs a source the same however many it has. The index knows no queued list, so
+// such a one is searched.
 static stoa_status add_to_held(stoa_world *world, uint32_t source, stoa_component relation,
                                const void *link) {
     stoa_store *store = &world->store;
     stoa_links held =
-        stoa_links_in(&world->schema, relation, stoa_links_cell(store, source, relation));
+        stoa_links_in(&world->schema, relation, stoa_links_to_be(world, source, relation));
     uint32_t target = stoa_slot_of(stoa_handle_at(link, 0, 0));
+    if (stoa_queue_find(world, source, relation)) {
+        return stoa_links_splice(world, source, relation, stoa_links_find(held, target), link);
+    }
     uint32_t position = stoa_link_index_find(store, source, relation, held, target);
     STOA_TRY(stoa_links_splice(world, source, relation, position, link));
     if (position == held.count) {
@@ -216,8 +220,7 @@ stoa_status stoa_links_admit(stoa_world *world, stoa_command *command) {
     stoa_command_part *part = (stoa_command_part *)stoa_only_part(command);
     uint32_t source = stoa_slot_of(command->entity);
     if (is_edit && part && is_list_of_links(world, part) && links_of(world, part).count == 1 &&
-        stoa_links_cell(&world->store, source, part->head.component) &&
-        !stoa_queue_find(world, source, part->head.component)) {
+        stoa_links_to_be(world, source, part->head.component)) {
         // What is left of the command must not fail once the link is made.
         STOA_TRY(world->holds > 0 ? stoa_queue_reserve(world, command->size) : STOA_OK);
         STOA_TRY(add_to_held(world, source, part->head.component, links_of(world, part).items));

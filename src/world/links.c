@@ -2,6 +2,7 @@
 #include "world/links.h"
 
 #include "base/ranking.h"
+#include "schema/value.h"
 #include "world/despawn.h"
 #include "world/move.h"
 #include "world/plain.h"
@@ -69,9 +70,16 @@ static void write_list(stoa_world *world, uint32_t source, stoa_component relati
 stoa_status stoa_links_splice(stoa_world *world, uint32_t source, stoa_component relation,
                               uint32_t position, const void *link) {
     stoa_store *store = &world->store;
+    stoa_ref list = stoa_load_ref(stoa_links_to_be(world, source, relation));
+    const stoa_command_part *queued = stoa_queue_find(world, source, relation);
+    if (queued) {
+        stoa_ref before = list;
+        STOA_TRY(stoa_heap_splice(&world->schema, &list, position, link));
+        memcpy(stoa_part_value(queued), &list, sizeof list);
+        stoa_heap_release(&world->schema, before);
+        return STOA_OK;
+    }
     STOA_TRY(stoa_tracker_reserve(store, &world->tracker, relation, 1));
-    stoa_ref list;
-    memcpy(&list, stoa_links_cell(store, source, relation), sizeof list);
     stoa_links held = stoa_links_in(&world->schema, relation, &list);
     if (!link) {
         // If the splice then fails, the target is only weeded in vain.
@@ -102,10 +110,13 @@ static stoa_status despawn_doomed(stoa_world *world, uint64_t chore) {
     stoa_store *store = &world->store;
     uint32_t source = stoa_chore_source(chore);
     stoa_component relation = stoa_chore_relation(chore);
-    const void *value = stoa_record_alive(&store->records.items[source])
-                            ? stoa_links_to_be(world, source, relation)
-                            : NULL;
-    stoa_links links = value ? stoa_links_in(&world->schema, relation, value) : (stoa_links){0};
+    // A queued link waits for its turn. Only a weed could have found it, and peers differ in those.
+    const uint8_t *cell = stoa_links_cell(store, source, relation);
+    if (!cell || !stoa_record_alive(&store->records.items[source]) ||
+        stoa_queue_find(world, source, relation)) {
+        return STOA_OK;
+    }
+    stoa_links links = stoa_links_in(&world->schema, relation, cell);
     uint32_t position = stoa_links_find(links, stoa_chore_target(chore));
     if (position >= links.count || stoa_alive(world, stoa_target_at(links, position))) {
         return STOA_OK;
@@ -117,6 +128,10 @@ static stoa_status despawn_doomed(stoa_world *world, uint64_t chore) {
 }
 
 static stoa_status remove_relation(stoa_world *world, uint32_t source, stoa_component relation) {
+    if (world->holds > 0) {
+        // That leaves the index stale, so the end of the walk finds the link again.
+        return STOA_ERROR_STATE;
+    }
     stoa_bare_edit edit =
         stoa_bare_edit_of(world, stoa_handle_of(&world->store, source), relation, STOA_PART_REMOVE);
     uint32_t count = 1;
@@ -189,7 +204,7 @@ void stoa_links_do_chores(stoa_world *world) {
             stoa_ranking_add(&(stoa_ranking){index->doomed.items, index->doomed.count++}, chore);
         }
     }
-    while (status == STOA_OK && world->holds == 0 && index->broken.count > 0) {
+    while (status == STOA_OK && index->broken.count > 0) {
         status = mend_next(world);
     }
     index->is_stale |= status != STOA_OK;

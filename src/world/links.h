@@ -53,8 +53,8 @@ const void *stoa_links_to_be(const stoa_world *world, uint32_t slot, stoa_compon
 stoa_status stoa_links_join(stoa_world *world, stoa_component relation, stoa_links first,
                             stoa_links second, stoa_ref *list);
 
-// Replaces the link at a position of a held list, or appends one, or for NULL removes it. The index
-// is not told of a new one.
+// Replaces the link at a position of a held or queued list, or appends one, or for NULL removes it.
+// The index is not told of a new one.
 stoa_status stoa_links_splice(stoa_world *world, uint32_t source, stoa_component relation,
                               uint32_t position, const void *link);
 
@@ -64,8 +64,8 @@ stoa_status stoa_links_prepare_despawn(stoa_world *world, uint32_t count);
 
 void stoa_links_do_chores(stoa_world *world);
 
-// Despawns doomed sources and, outside a walk, drops broken links. It may pass the cap. If the host
-// has no memory at all, the rest waits for the next call.
+// Despawns doomed sources and mends broken links. It may pass the cap. If the host has no memory at
+// all, the rest waits for the next call.
 static inline void stoa_links_settle(stoa_world *world) {
     const stoa_link_index *index = &world->store.link_index;
     if (index->doomed.count > 0 || index->broken.count > 0 || index->is_stale ||

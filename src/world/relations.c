@@ -4,7 +4,6 @@
 #include "schema/type.h"
 #include "storage/stamps.h"
 #include "world/links.h"
-#include "world/queue.h"
 #include "world/submit.h"
 
 stoa_status stoa_register_relation(stoa_world *world, const char *name, stoa_type type,
@@ -93,22 +92,6 @@ stoa_status stoa_has_link(stoa_world *world, stoa_entity source, stoa_component 
     return STOA_OK;
 }
 
-// The list of a queued part belongs to the queue.
-static stoa_status remove_at(stoa_world *world, uint32_t source, stoa_component relation,
-                             uint32_t position) {
-    const stoa_command_part *queued = stoa_queue_find(world, source, relation);
-    if (!queued) {
-        return stoa_links_splice(world, source, relation, position, NULL);
-    }
-    stoa_ref before;
-    memcpy(&before, stoa_part_value(queued), sizeof before);
-    stoa_ref after = before;
-    STOA_TRY(stoa_heap_splice(&world->schema, &after, position, NULL));
-    memcpy(stoa_part_value(queued), &after, sizeof after);
-    stoa_heap_release(&world->schema, before);
-    return STOA_OK;
-}
-
 stoa_status stoa_remove_link(stoa_world *world, stoa_entity source, stoa_component relation,
                              stoa_entity target, bool *had_link) {
     STOA_TRY(allow(world, relation, STOA_ACCESS_WRITE));
@@ -129,7 +112,7 @@ stoa_status stoa_remove_link(stoa_world *world, stoa_entity source, stoa_compone
     if (links.count == 1) {
         return stoa_remove(world, source, relation, NULL);
     }
-    STOA_TRY(remove_at(world, slot, relation, position));
+    STOA_TRY(stoa_links_splice(world, slot, relation, position, NULL));
     stoa_world_audit(world);
     return STOA_OK;
 }

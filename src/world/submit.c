@@ -174,7 +174,6 @@ stoa_status stoa_submit_queued(stoa_world *world) {
         }
     }
     stoa_queue_clear(world);
-    stoa_links_settle(world);
     return status;
 }
 

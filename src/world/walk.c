@@ -1,6 +1,7 @@
 // Walks and freezes: the spans during which rows stay put.
 #include "schema/value.h"
 #include "storage/rows.h"
+#include "world/links.h"
 #include "world/submit.h"
 
 static stoa_status release_hold(stoa_world *world) {
@@ -8,6 +9,7 @@ static stoa_status release_hold(stoa_world *world) {
     if (--world->holds == 0 && world->queue.stream.count > 0) {
         status = stoa_submit_queued(world);
     }
+    stoa_links_settle(world);
     stoa_world_audit(world);
     return status;
 }

@@ -95,3 +95,49 @@ test('a despawn at the memory cap still takes its links along', () => {
   world.despawn(target);
   assert.equal(world.view(Targets).count + world.view(Likes).count, 0);
 });
+
+test('a queued link dooms its source at the same moment, whatever links it once had', () => {
+  const [straight, restored] = [false, true].map((restores) => {
+    const [world, owned, owner, other] = makeWorld(3, { id: 1 });
+    world.add(owned, OwnedBy(owner));
+    world.remove(owned, OwnedBy);
+    if (restores) world.restore(world.snapshot());
+    world.freeze();
+    world.add(owned, OwnedBy(owner));
+    world.despawn(owner);
+    world.despawn(other);
+    assert.equal(world.alive(owned), true);
+    world.unfreeze();
+    assert.equal(world.size, 0);
+    return world.checksum();
+  });
+  assert.equal(straight, restored);
+});
+
+test('in a walk, a link to a key that the same set brings is found from its target', () => {
+  const [world, owned, owner] = makeWorld();
+  world.add(owned, OwnedBy(owner));
+  world.freeze();
+  world.set([
+    { id: owned, components: { OwnedBy: { target: 'heir' } } },
+    { id: 'heir', components: {} },
+  ]);
+  assert.deepEqual(world.sourcesOf('heir', OwnedBy), [owned]);
+  world.despawn('heir');
+  world.unfreeze();
+  assert.equal(world.alive(owned), false);
+});
+
+test('a set in a walk that queues nothing leaves no link repeated or dangling', () => {
+  const [world, source, target] = makeWorld();
+  world.add(source, Likes(target), Targets(target));
+  const before = world.snapshot();
+  const undone = world.spawn();
+  world.restore(before);
+  world.freeze();
+  const components = { Likes: [{ target }, { target }], Targets: { target: undone } };
+  world.set({ id: source, components });
+  world.unfreeze();
+  assert.deepEqual(world.targetsOf(source, Likes), [target]);
+  assert.equal(world.has(source, Targets), false);
+});

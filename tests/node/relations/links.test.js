@@ -266,3 +266,10 @@ test('values may hold text, and an unused relation leaves the checksum alone', (
   assert.equal(world.view(read(Needs)).count, 1);
   assert.equal(relation('Pays', t.f64)(target, 2).value[0].value, 2);
 });
+
+test('the links that a walk gives a new holder take no more room than their list', () => {
+  const [world, chest, ...items] = makeWorld(5000, { maxBytes: 4 << 20 });
+  world.view(Position).each((item) => world.add(chest, Holds(item)));
+  assert.deepEqual(world.targetsOf(chest, Holds), [chest, ...items]);
+  assert.deepEqual(world.sourcesOf(items[7], Holds), [chest]);
+});

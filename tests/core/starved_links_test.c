@@ -4,7 +4,8 @@
 #include "world/links.h"
 
 enum {
-    CROWD = 200
+    // More than the index goes through one by one. The time taken grows with its square.
+    CROWD = 40
 };
 
 static void add_links(attempt *test) {

@@ -236,3 +236,13 @@ test('a kernel is interpreted on request, and where the engine refuses its bytes
   const kernel = world.kernel(options);
   assert.deepEqual([kernel.compiled, kernel.run()], [false, { x: 6 }]);
 });
+
+test('add and remove take a tag whose name is a word of JavaScript', () => {
+  const [New, Switch] = [component('state/new'), component('switch')];
+  const world = createWorld({ components: [New, Switch] });
+  const entity = world.spawn(Position, New);
+  const each = { p: Position };
+  world.kernel({ each, code: 'remove(new); add(switch)' }).run();
+  assert.deepEqual([world.has(entity, New), world.has(entity, Switch)], [false, true]);
+  fails('ECS_KERNEL', () => world.kernel({ each, code: 'p.x = abs(this)' }), /"this"/);
+});

@@ -140,11 +140,21 @@ stoa_syntax stoa_parse_primary(stoa_parser *parser) {
     return node;
 }
 
+// A lone argument may be any word, since a tag may be called "new" or "switch".
+static stoa_syntax parse_arguments(stoa_parser *parser) {
+    if (parser->lexer.token.kind != STOA_TOKEN_NAME || !stoa_parser_sees_next(parser, ")")) {
+        return parse_list(parser, ")");
+    }
+    stoa_syntax name = stoa_parser_take(parser, STOA_NODE_NAME);
+    stoa_parser_advance(parser);
+    return name;
+}
+
 static stoa_syntax parse_suffix(stoa_parser *parser) {
     stoa_syntax node;
     if (stoa_parser_sees(parser, "(")) {
         node = stoa_parser_take(parser, STOA_NODE_CALL);
-        stoa_parser_attach(parser, node, 1, parse_list(parser, ")"));
+        stoa_parser_attach(parser, node, 1, parse_arguments(parser));
     } else if (stoa_parser_sees(parser, "[")) {
         node = stoa_parser_take(parser, STOA_NODE_INDEX);
         stoa_parser_attach(parser, node, 1, stoa_parse_expression(parser));

@@ -7,7 +7,7 @@ import { declareBinary, readModule } from './wasm.js';
 /** How many kinds of small record get code of their own. */
 const COPY_COUNT = 48;
 
-const ENTRY_POINTS = ['index', 'ambient'];
+const ENTRY_POINTS = ['index', 'ambient', 'threads'];
 
 /** Where tsc writes, and finds its last output when little has changed. */
 const ALL_DECLARATIONS = 'build/types';
@@ -19,15 +19,16 @@ const FORMATS = /** @type {const} */ ([
 ]);
 
 /**
- * Puts the wasm in place of the stand-in that the type checker sees.
+ * Puts a module in place of the stand-in that the type checker sees.
+ * @param {RegExp} filter
  * @param {string} contents
  * @returns {import('esbuild').Plugin}
  */
-function embedWasm(contents) {
+function embed(filter, contents) {
   return {
-    name: 'embed-wasm',
+    name: 'embed',
     setup(build) {
-      build.onLoad({ filter: /generated[\\/]binary\.ts$/ }, () => ({ contents, loader: 'ts' }));
+      build.onLoad({ filter }, () => ({ contents, loader: 'ts' }));
     },
   };
 }
@@ -53,7 +54,7 @@ function copyModules() {
 }
 
 /**
- * Makes the ambient entry import the main one. A shared chunk would be a second file to load at
+ * Makes the other entry points import the main one. A shared chunk would be a second file to load at
  * every start.
  * @param {string} extension
  * @returns {import('esbuild').Plugin}
@@ -62,8 +63,10 @@ function importMainEntry(extension) {
   return {
     name: 'import-main-entry',
     setup(build) {
-      build.onResolve({ filter: /^\.\/index\.js$/ }, ({ importer }) =>
-        importer.endsWith('ambient.ts') ? { path: `./index${extension}`, external: true } : null,
+      build.onResolve({ filter: /^\.+\/index\.js$/ }, ({ importer }) =>
+        /(ambient|pool)\.ts$/.test(importer)
+          ? { path: `./index${extension}`, external: true }
+          : null,
       );
     },
   };
@@ -83,6 +86,18 @@ export async function bundle(folder, target, options) {
   for (const stale of findFiles(folder, /\.c?js$/)) {
     fs.rmSync(join(ROOT, stale));
   }
+  const [worker] = esbuild.buildSync({
+    absWorkingDir: ROOT,
+    entryPoints: ['bindings/ts/threads/worker.ts'],
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    write: false,
+  }).outputFiles;
+  const embedded = [
+    embed(/generated[\\/]binary\.ts$/, binary),
+    embed(/worker-source\.ts$/, `export const WORKER_SOURCE = ${JSON.stringify(worker.text)};`),
+  ];
   for (const { format, extension } of FORMATS) {
     await esbuild
       .build({
@@ -97,12 +112,15 @@ export async function bundle(folder, target, options) {
         supported: { 'top-level-await': false },
         // This inlines the generated offsets; names and layout stay readable.
         minifySyntax: true,
-        plugins: [embedWasm(binary), copyModules(), importMainEntry(extension)],
+        // CommonJS has no URL of its own, and starts workers from their text.
+        define: format === 'cjs' ? { 'import.meta.url': 'undefined' } : {},
+        plugins: [...embedded, copyModules(), importMainEntry(extension)],
       })
       .catch(() => {
         throw new Failure('The TypeScript wrapper could not be bundled.');
       });
   }
+  fs.writeFileSync(join(ROOT, folder, 'worker.js'), worker.text);
   fs.writeFileSync(join(ROOT, folder, 'stoa.wasm'), readModule(target));
 }
 

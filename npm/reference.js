@@ -24,6 +24,7 @@ const SECTIONS = [
   { title: 'Neighbours', pattern: /spatial/, guide: 'neighbours.md' },
   { title: 'Prefabs, scenes and saves', pattern: /document/, guide: 'scenes.md' },
   { title: 'Snapshots', pattern: /snapshot/, guide: 'rollback.md' },
+  { title: 'Threads', pattern: /threads\/|sharing/, guide: 'threads.md' },
   { title: 'Errors and start-up', pattern: /core\//, guide: 'errors.md' },
   { title: 'Values and their types', pattern: /inference/, guide: 'components.md#types' },
 ];
@@ -35,8 +36,8 @@ const OPENING = `# API reference
 
 <!-- Written by \`npm run docs\` from the TSDoc in bindings/ts. Edit that, not this page. -->
 
-Everything here comes from \`stoa-ecs\`, except that \`Ambient\` comes from \`stoa-ecs/ambient\`, which also
-defines the global \`ecs\`: the \`Verbs\` of the system that is running. \`World\`, \`View\` and the other
+Everything here comes from \`stoa-ecs\`, except that \`createPool\` and its options come from
+\`stoa-ecs/threads\`, and \`Ambient\` from \`stoa-ecs/ambient\`, which also defines the global \`ecs\`: the \`Verbs\` of the system that is running. \`World\`, \`View\` and the other
 classes are exported as types only, apart from \`EcsError\`: functions such as \`createWorld\` make them.
 
 \`Known\` is a world's \`components\`, against which TypeScript checks names. \`Ref\` is the component that a

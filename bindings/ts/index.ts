@@ -1,5 +1,8 @@
 // The public face of stoa-ecs.
 export { init } from './core/module.js';
+/** @internal */
+export { internals } from './core/internals.js';
+export type { Pool } from './core/sharing.js';
 export * from './features/document/index.js';
 export { EcsError, type ErrorCode } from './core/errors.js';
 export type * from './features/kernel/index.js';

@@ -43,6 +43,13 @@ uint32_t stoa_host_despawn(stoa_world *world, stoa_command *command, stoa_entity
 bool stoa_host_link(stoa_world *world, stoa_entity source, stoa_component relation,
                     const void *link);
 
+// Tells a world on shared memory how many threads it has, and how many nanoseconds of work are
+// worth spreading over them.
+void stoa_host_set_threads(stoa_world *world, uint32_t count, double threshold);
+
+// Does a task of a job, on any thread. That must have a stack of its own.
+void stoa_host_work(stoa_job *job, uint32_t task, uint32_t thread);
+
 // These take the handle from the first double of the scratch, and the number from or to the second.
 // An engine that does not inline the call would allocate for each double that is an argument.
 bool stoa_host_read_number(stoa_world *world, uint32_t component, uint32_t leaf, uint32_t offset,

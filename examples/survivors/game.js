@@ -64,9 +64,18 @@ function addSystems(world, hero) {
   system('level up', () => player.levelUp.run({ itemCount: inventory().length }));
 }
 
-/** Games with the same seed and the same inputs stay the same, bit for bit. */
-export function createGame(seed = 1) {
-  const world = createWorld({ components: Object.values(components), id: 1, seed, fixedDt: DT });
+/**
+ * Games with the same seed and the same inputs stay the same, bit for bit, on any number of threads.
+ * @param {import('stoa-ecs').Pool} [pool]
+ */
+export function createGame(seed = 1, pool = undefined) {
+  const world = createWorld({
+    components: Object.values(components),
+    id: 1,
+    seed,
+    fixedDt: DT,
+    pool,
+  });
   for (const resource of [Flow, Ground, Score]) world.setResource(resource);
   buildWalls(world);
   const player = world.spawn(Player, Position({ x: 148, y: 128 }));

@@ -94,6 +94,7 @@ static stoa_status compile(stoa_world *world, stoa_kernel *kernel,
     STOA_TRY(stoa_lower(kernel, options));
     STOA_TRY(stoa_kernel_schedule_make(&kernel->schedule, &kernel->program));
     STOA_TRY(make_plan(&world->context, kernel));
+    stoa_pace_settle(kernel);
     STOA_TRY(stoa_emit_module(kernel));
     // Last, because views stay in the world.
     STOA_TRY(stoa_sources_settle(world, &kernel->sources, &kernel->program));

@@ -15,6 +15,9 @@ enum {
     ROW_GAP_MEMBERS = 4
 };
 
+// About the nanoseconds that a member takes to copy.
+#define COPY_TIME 8.0F
+
 // Marks in a key.
 enum {
     IS_FAR = 1 << 29,
@@ -190,6 +193,7 @@ static uint64_t count_members(stoa_spatial *index) {
     return pairs;
 }
 
+// Turns each key into the place of its member.
 static void place_members(stoa_spatial *index) {
     uint32_t *next = index->starts + 1;
     // Running sums, four at a time. There is room for that.
@@ -203,23 +207,38 @@ static void place_members(stoa_spatial *index) {
         before = (stoa_truths){sums[3], sums[3], sums[3], sums[3]};
     }
     uint32_t *places = index->keys;
+    for (uint32_t at = 0, count = index->count; at < count; at++) {
+        places[at] = next[places[at]]++;
+    }
+}
+
+typedef struct copy_job {
+    stoa_job job;
+    stoa_spatial *index;
+} copy_job;
+
+// Each task fills one of the sorted arrays, so that no two threads write to one cache line.
+static void copy_members(stoa_job *job, uint32_t task, uint32_t thread) {
+    (void)thread;
+    stoa_spatial *index = ((copy_job *)job)->index;
+    const uint32_t *places = index->keys;
     stoa_entity *sorted = index->entities;
     stoa_origin *origins = index->origins;
+    // With the handles first and the origins last, two threads have even halves.
+    uint32_t axis = task - 1;
     for (uint32_t at = 0; at < index->view->tables.count; at++) {
         const stoa_table *table = index->view->tables.items[at];
-        const stoa_entity *entities = stoa_table_entities(table);
         uint32_t count = table->count;
-        uint32_t id = table->id;
-        for (uint32_t row = 0; row < count; row++) {
-            places[row] = next[places[row]]++;
-        }
-        // Apart from the loop above, whose loads would wait to learn where these stores go.
-        for (uint32_t row = 0; row < count; row++) {
-            uint32_t place = places[row];
-            sorted[place] = entities[row];
-            origins[place] = (stoa_origin){row, id};
-        }
-        for (uint32_t axis = 0; axis < index->position.dimensions; axis++) {
+        if (task == 0) {
+            const stoa_entity *entities = stoa_table_entities(table);
+            for (uint32_t row = 0; row < count; row++) {
+                sorted[places[row]] = entities[row];
+            }
+        } else if (axis == index->position.dimensions) {
+            for (uint32_t row = 0, id = table->id; row < count; row++) {
+                origins[places[row]] = (stoa_origin){row, id};
+            }
+        } else {
             stoa_column column = *column_of(index, table, axis);
             void *copies = index->coordinates[axis];
             for (uint32_t row = 0; !index->is_wide && row < count; row++) {
@@ -247,6 +266,9 @@ static stoa_status sort(stoa_world *world, stoa_spatial *index) {
         count_members(index);
     }
     place_members(index);
+    copy_job copy = {{.work = copy_members, .tasks = index->position.dimensions + 2}, index};
+    STOA_TRY(stoa_threads_run(&world->context, &world->threads, &copy.job,
+                              stoa_threads_want(&world->threads, COPY_TIME * (float)index->count)));
     index->cell_size = 1 / index->grid.axes[1].scale;
     index->row_gap = 2 * index->cell_size + ROW_GAP_MEMBERS * (double)index->grid.bucket_count /
                                                 (index->count + 1) / index->grid.axes[0].scale;

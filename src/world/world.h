@@ -12,6 +12,7 @@
 #include "storage/resources.h"
 #include "storage/slots.h"
 #include "storage/tables.h"
+#include "world/threads.h"
 
 // See queue.h.
 typedef struct stoa_queue {
@@ -43,6 +44,7 @@ struct stoa_world {
     stoa_schedule schedule;
     stoa_event_queues events;
     stoa_owned *owned; // newest first
+    stoa_threads threads;
 
     stoa_queue queue;
     uint32_t holds;    // walks and freezes under way; changes are queued while there are any

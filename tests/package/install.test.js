@@ -70,11 +70,11 @@ describe('the tarball', () => {
     const others = readdirSync(folder, { recursive: true })
       .map((file) => file.replaceAll('\\', '/'))
       .filter((file) => !/^(dist$|dist\/types|schemas$|schemas\/\w+\.json$)/.test(file));
-    const entries = ['ambient', 'index'].flatMap((name) =>
+    const entries = ['ambient', 'index', 'threads'].flatMap((name) =>
       ['cjs', 'd.cts', 'd.ts', 'js'].map((extension) => `dist/${name}.${extension}`),
     );
     const expected = ['LICENSE', 'NOTICE', 'README.md', 'package.json'];
-    const wasm = ['dist/stoa.wasm', 'dist/stoa.d.cts', 'dist/stoa.d.ts'];
+    const wasm = ['dist/stoa.wasm', 'dist/stoa.d.cts', 'dist/stoa.d.ts', 'dist/worker.js'];
     assert.deepEqual(others.sort(), [...expected, ...entries, ...wasm].sort());
   });
 

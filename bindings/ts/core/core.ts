@@ -4,6 +4,7 @@ import * as abi from '../generated/exports.js';
 import { Heap } from './heap.js';
 import { coreModule } from './module.js';
 import { Scratch } from './scratch.js';
+import type { Sharing } from './sharing.js';
 import { decodeName, decodeText } from './text.js';
 
 const PAGE_SIZE = 65536;
@@ -21,6 +22,7 @@ export interface CoreOptions {
   fixedDt?: number;
   seed?: number;
   reserve?: number;
+  sharing?: Sharing;
 }
 
 /** What the owner of a core does when its memory changes. */
@@ -60,6 +62,7 @@ const DISPOSED = new Proxy({} as abi.Exports, {
  * Growing a memory detaches its typed arrays, and writes to them then vanish. So while `pins` is
  * above zero the memory never grows: the call that needs more fails with nothing changed, the world
  * is copied to a new, larger instance, and the call is made again there. Addresses stay the same.
+ * A shared memory detaches nothing, and just grows.
  */
 export class Core extends Heap {
   /** The raw functions. Only a call that names one is inlined, so hot paths do: see `retries`. */
@@ -78,9 +81,12 @@ export class Core extends Heap {
   source: Uint8Array | undefined = undefined;
   disposed = false;
   private refusedSize = 0;
+  private sharing: Sharing | undefined;
 
-  constructor({ id = 0, maxBytes = 0, fixedDt = 0, seed = 0, reserve = 0 }: CoreOptions = {}) {
+  constructor(options: CoreOptions = {}) {
     super();
+    const { id = 0, maxBytes = 0, fixedDt = 0, seed = 0, reserve = 0 } = options;
+    this.sharing = options.sharing;
     this.exports = this.instantiate();
     this.exports._initialize();
     this.view(this.memory.buffer);
@@ -111,7 +117,12 @@ export class Core extends Heap {
       exchange: (table: number, address: number, size: number, push: number) => {
         this.listener?.exchange(table, address, size, push !== 0);
       },
+      // Only a world with a pool calls these.
+      spread: Number,
+      lock: Number,
+      run: Number,
     };
+    if (this.sharing) return this.sharing.instantiate(env);
     const module = coreModule();
     try {
       return new WebAssembly.Instance(module, { env }).exports as unknown as abi.Exports;
@@ -140,15 +151,19 @@ export class Core extends Heap {
   }
 
   private grow(size: number): boolean {
-    if (this.pins > 0) {
+    if (this.pins > 0 && !this.sharing) {
       this.refusedSize = size;
       return false;
     }
     const isLarge = size > this.buffer.byteLength * (1 + LARGE_SHARE);
     if (!this.enlarge(this.memory, size, isLarge ? 1 : GROWTH)) return false;
-    this.view(this.memory.buffer);
-    this.listener?.changed();
+    this.refresh(this.memory);
     return true;
+  }
+
+  override refresh(memory: WebAssembly.Memory): void {
+    super.refresh(memory);
+    this.listener?.changed();
   }
 
   /** Moves the world to a larger memory if a pin has just kept this one from growing. */
@@ -256,6 +271,8 @@ export class Core extends Heap {
   /** Lets the instance and its memory go. */
   dispose(): void {
     this.disposed = true;
+    this.sharing?.end();
+    this.sharing = undefined;
     this.exports = DISPOSED;
     this.view(new ArrayBuffer(0));
   }

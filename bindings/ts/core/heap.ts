@@ -27,10 +27,15 @@ export class Heap {
     this.epoch++;
   }
 
-  /** Empties every typed array over the memory, as growing does, and makes these views again. */
+  /** Makes these views again, after the memory has grown. */
+  refresh(memory: WebAssembly.Memory): void {
+    this.view(memory.buffer);
+  }
+
+  /** Empties every typed array over an unshared memory, as growing does. */
   detach(memory: WebAssembly.Memory): void {
     memory.grow(0);
-    this.view(memory.buffer);
+    this.refresh(memory);
   }
 
   /** Reads a 32-bit count, id or pointer. All of them are below 2^31. */

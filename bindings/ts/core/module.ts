@@ -18,7 +18,8 @@ function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-function coreBytes(): Uint8Array<ArrayBuffer> {
+/** The bytes of the core. */
+export function coreBytes(): Uint8Array<ArrayBuffer> {
   const deflated = fromBase64(DEFLATED_CORE);
   // A script inflates slowly the first time, since the engine has not yet optimised it.
   const { process: nodeProcess } = globalThis as Partial<typeof globalThis>;

@@ -61,7 +61,9 @@ export function decodeText(bytes: Uint8Array, address: number, size: number): st
   if (size > SHORT_TEXT) {
     try {
       decoder ??= new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-      return decoder.decode(bytes.subarray(address, address + size));
+      // Browsers refuse to decode shared memory.
+      const copy = bytes.buffer instanceof ArrayBuffer ? 'subarray' : 'slice';
+      return decoder.decode(bytes[copy](address, address + size));
     } catch {
       // The text has a lone surrogate, which only the loop below keeps.
     }

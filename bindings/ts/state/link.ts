@@ -10,6 +10,9 @@ export class Link {
   exports: Exports | undefined = undefined;
   entry: Entry | undefined = undefined;
 
+  /** The module is undefined for a kernel that is interpreted. */
+  constructor(readonly module: WebAssembly.Module | undefined) {}
+
   /** Lets go of the instance, and with it of the memory. */
   cut(): void {
     this.exports = undefined;

@@ -30,8 +30,8 @@ export class WorldState implements CodecHost {
   readonly registry: Registry;
   readonly tables: Tables;
   readonly subscriptions: Subscriptions;
-  /** Those of the kernels that are in use. */
-  readonly links = new Set<Link>();
+  /** Those of the kernels that are in use, by address. */
+  readonly links = new Map<number, Link>();
   /** The resources that are lent, by component. */
   readonly loans = new Map<number, ResourceLoan>();
 
@@ -54,6 +54,7 @@ export class WorldState implements CodecHost {
     this.tables = new Tables(this.core);
     this.subscriptions = new Subscriptions(this.core);
     this.core.listener = this.tables;
+    options.sharing?.begin(this.core, this.links);
   }
 
   /** Starts staging a call. */

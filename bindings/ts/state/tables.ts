@@ -132,7 +132,6 @@ export class Tables implements MemoryListener {
     this.isShownFreed = false;
     this.shown.clear();
     core.detach(core.memory);
-    this.changed();
   }
 
   private endLoans(): void {

@@ -65,7 +65,7 @@ export function dispose(state: WorldState, views: Views): void {
   state.objects.clear();
   state.tables.forget();
   views.forget();
-  for (const link of state.links) link.cut();
+  for (const link of state.links.values()) link.cut();
   core.dispose();
   if (failures.length > 0) {
     throw new AggregateError(failures, 'The world is disposed, but some exit subscriptions threw.');

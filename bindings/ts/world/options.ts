@@ -2,6 +2,7 @@
 import { checkArray, checkFunction, checkInteger, checkOptions } from '../core/arguments.js';
 import { wrongArgument } from '../core/errors.js';
 import { isInstance } from '../core/instances.js';
+import type { Pool } from '../core/sharing.js';
 import { MAX_ENTITIES, MAX_SHARED_ID } from '../generated/exports.js';
 import type { AnyComponent } from '../schema/component.js';
 import type { FailedRun } from '../features/systems/system-types.js';
@@ -22,9 +23,11 @@ export interface WorldOptions<Known extends AnyComponent = AnyComponent> {
   id?: number;
   /** The seed of `random`; 0 if absent. */
   seed?: number;
+  /** From `createPool` in `stoa-ecs/threads`: large runs of kernels are spread over its threads. */
+  pool?: Pool;
 }
 
-const OPTIONS = ['components', 'reserve', 'maxBytes', 'fixedDt', 'onError', 'id', 'seed'];
+const OPTIONS = ['components', 'reserve', 'maxBytes', 'fixedDt', 'onError', 'id', 'seed', 'pool'];
 
 /** Throws unless the options are valid. */
 export function checkWorldOptions(options: WorldOptions): void {
@@ -39,6 +42,10 @@ export function checkWorldOptions(options: WorldOptions): void {
   if (onError !== undefined) checkFunction('onError', onError);
   if (id !== undefined) checkInteger('id', id, 1, MAX_SHARED_ID);
   checkSeed(seed);
+  const { pool } = options;
+  if (pool !== undefined && typeof pool?.share !== 'function') {
+    throw wrongArgument('pool', 'the result of `await createPool()`', pool);
+  }
 }
 
 function checkSeed(seed: number): void {

@@ -118,7 +118,8 @@ export class World<
     checkWorldOptions(options);
     const { components = [], maxBytes, fixedDt, seed, id } = options;
     const reserve = clampReserve(options.reserve);
-    this.#state = new WorldState({ id, maxBytes, fixedDt, seed, reserve });
+    const sharing = options.pool?.share();
+    this.#state = new WorldState({ id, maxBytes, fixedDt, seed, reserve, sharing });
     this.#views = new Views(this.#state);
     this.#fields = new Fields(this.#state);
     this.#templates = new Templates(this.#state);

@@ -59,7 +59,7 @@ static stoa_number reach(const interpreter *self, const stoa_instruction *instru
     uint32_t size = instruction->type == STOA_NUMBER_F64 ? sizeof(double) : sizeof(uint32_t);
     switch (instruction->operation) {
     case STOA_OP_PARAM:
-        return (stoa_number){.f64 = kernel->params[index]};
+        return (stoa_number){.f64 = kernel->plan.params[index]};
     case STOA_OP_KEY:
         return (stoa_number){kernel->plan.key[index]};
     case STOA_OP_INPUT:
@@ -237,14 +237,11 @@ static bool interpret_entries(interpreter *self, uint32_t first_task) {
     return true;
 }
 
-stoa_status stoa_kernel_interpret(stoa_world *world, stoa_kernel *kernel) {
-    // The cap is waived: a kernel that would run compiled in a full world must run here too.
-    world->context.overdraft++;
-    stoa_status status = STOA_EXTEND(&world->context, kernel->registers,
-                                     (uint64_t)kernel->schedule.register_count * STOA_BLOCK_ROWS);
-    world->context.overdraft--;
-    STOA_TRY(status);
-    STOA_TRY(stoa_kernel_begin(world, kernel));
+// About how many times as long as the module it takes.
+#define SLOWNESS 32.0F
+
+static void interpret_rows(void *address) {
+    stoa_kernel *kernel = address;
     uint32_t first_task = 0;
     while (kernel->schedule.tasks.items[first_task].kind != STOA_TASK_END) {
         first_task++;
@@ -252,7 +249,20 @@ stoa_status stoa_kernel_interpret(stoa_world *world, stoa_kernel *kernel) {
     interpreter self = {
         .kernel = kernel, .columns = kernel->plan.words.items, .count = STOA_BLOCK_ROWS};
     perform(&self, 0, first_task);
-    while (interpret_entries(&self, first_task) && stoa_kernel_next(world, kernel)) {
+    while (interpret_entries(&self, first_task) && stoa_kernel_next(kernel->world, kernel)) {
     }
+}
+
+stoa_status stoa_kernel_interpret(stoa_world *world, stoa_kernel *kernel) {
+    // The cap is waived: a kernel that would run compiled in a full world must run here too.
+    world->context.overdraft++;
+    stoa_status status = STOA_EXTEND(&world->context, kernel->registers,
+                                     (uint64_t)kernel->schedule.register_count * STOA_BLOCK_ROWS);
+    world->context.overdraft--;
+    STOA_TRY(status);
+    kernel->run_share = interpret_rows;
+    stoa_kernel_is_large(kernel, SLOWNESS);
+    STOA_TRY(stoa_kernel_begin(world, kernel));
+    interpret_rows(kernel);
     return stoa_kernel_end(world, kernel);
 }

@@ -7,6 +7,7 @@
 #include "kernel/run/log.h"
 #include "kernel/run/sorted.h"
 #include "kernel/run/sources.h"
+#include "kernel/run/spread.h"
 #include "stoa/kernel.h"
 
 struct stoa_kernel {
@@ -24,12 +25,26 @@ struct stoa_kernel {
     bool is_shuffled;
     bool is_sorted;
     bool is_in_strips;
+    bool is_share; // see spread.h
+    stoa_pace pace;
+    void (*run_share)(void *share); // over its one entry
     stoa_bytes module;
     STOA_ARRAY(stoa_number) registers; // the interpreter's, once it has run: a block for each
     stoa_owned owned;
     uint32_t param_count;
     double params[];
 };
+
+// Decides whether the run that is about to begin is to be spread. The interpreter's `slowness` is
+// above 1.
+static inline bool stoa_kernel_is_large(stoa_kernel *kernel, float slowness) {
+    if (kernel->pace.rest > 0) {
+        kernel->pace.rest--;
+    } else {
+        stoa_pace_look(kernel, slowness);
+    }
+    return kernel->pace.is_large;
+}
 
 #ifdef __wasm32__
 _Static_assert(offsetof(stoa_kernel, plan.first) == STOA_PLAN_FIRST &&

@@ -73,6 +73,21 @@ static void fill(const stoa_log *log, const stoa_site *site, uint32_t lane, uint
     }
 }
 
+// The second half of the entries is for sorting them.
+static STOA_APART stoa_status grow(stoa_context *context, stoa_log *log, uint32_t count,
+                                   uint64_t bytes) {
+    if (log->lock) {
+        log->lock(true);
+    }
+    stoa_status status =
+        STOA_RESERVE(context, log->entries, (uint64_t)log->entries.count + 2 * (uint64_t)count);
+    status = status == STOA_OK ? STOA_RESERVE(context, log->records, bytes + 1) : status;
+    if (log->lock) {
+        log->lock(false);
+    }
+    return status;
+}
+
 static stoa_status record(stoa_world *world, stoa_log *log, uint32_t position, uint32_t lanes,
                           uint32_t first_row, const uint32_t *rows) {
     const stoa_site *site = &log->sites.items[position];
@@ -82,9 +97,10 @@ static stoa_status record(stoa_world *world, stoa_log *log, uint32_t position, u
         fill(log, site, 0, (uint8_t *)&despawn);
         return submit(world, &despawn);
     }
-    // The second half of the entries is for sorting them.
-    STOA_TRY(STOA_RESERVE(&world->context, log->entries, (uint64_t)log->entries.count + 2 * count));
-    STOA_TRY(STOA_RESERVE(&world->context, log->records, (uint64_t)count * site->size + 1));
+    if (2 * (log->entries.count + count) > log->entries.capacity ||
+        (uint64_t)count * site->size >= log->records.capacity - log->records.count) {
+        STOA_TRY(grow(&world->context, log, count, (uint64_t)count * site->size));
+    }
     stoa_log_entry *entry = log->entries.items + log->entries.count;
     uint32_t start = log->records.count;
     if (rows ||
@@ -108,6 +124,30 @@ bool stoa_log_record(stoa_world *world, stoa_log *log, uint32_t site, uint32_t l
         log->status = record(world, log, site, lanes, first_row, rows);
     }
     return log->status == STOA_OK;
+}
+
+void stoa_log_join(stoa_context *context, stoa_log *log, const stoa_log *other) {
+    uint32_t count = other->entries.count;
+    log->status = log->status != STOA_OK ? log->status : other->status;
+    if (log->status != STOA_OK || count == 0) {
+        return;
+    }
+    // The cap has counted these once already.
+    context->overdraft++;
+    log->status = grow(context, log, count, other->records.count);
+    context->overdraft--;
+    if (log->status != STOA_OK) {
+        return;
+    }
+    for (uint32_t at = 0; at < count; at++) {
+        stoa_log_entry entry = other->entries.items[at];
+        entry.start += log->records.count;
+        log->entries.items[log->entries.count++] = entry;
+    }
+    memcpy(log->records.items + log->records.count, other->records.items, other->records.count);
+    log->records.count += other->records.count;
+    log->write_count += other->write_count;
+    log->is_in_order = false;
 }
 
 // A radix sort by row, which keeps each row's entries in their order. Gives where they end up.

@@ -51,17 +51,20 @@ typedef struct stoa_log_entry {
     uint32_t start; // in `records`
 } stoa_log_entry;
 
+typedef STOA_ARRAY(stoa_log_entry) stoa_log_entries;
+
 typedef struct stoa_log {
     STOA_ARRAY(stoa_site) sites;
     STOA_ARRAY(stoa_site_argument) arguments;
     stoa_bytes templates;
     stoa_bytes staging;
 
-    STOA_ARRAY(stoa_log_entry) entries;
+    stoa_log_entries entries;
     stoa_bytes records;
     uint32_t write_count;
     bool is_in_order;
-    stoa_status status; // of the run
+    stoa_status status;         // of the run
+    void (*lock)(bool is_held); // to grow, if other threads are at work
 } stoa_log;
 
 // Makes the staging area, once the sites are known.
@@ -74,6 +77,9 @@ stoa_status stoa_log_begin(stoa_world *world, stoa_log *log);
 // `first_row`. False when memory runs out.
 bool stoa_log_record(stoa_world *world, stoa_log *log, uint32_t site, uint32_t lanes,
                      uint32_t first_row, const uint32_t *rows);
+
+// Takes in the entries of another log of the same run, or its failure.
+void stoa_log_join(stoa_context *context, stoa_log *log, const stoa_log *other);
 
 // Applies the writes and queues the rest, during the run's walk.
 stoa_status stoa_log_apply(stoa_world *world, stoa_log *log);

@@ -26,9 +26,6 @@ STOA_COLD static stoa_status prepare_strips(stoa_world *world, stoa_kernel *kern
 }
 
 static void begin_strips(stoa_world *world, stoa_kernel *kernel) {
-    for (uint32_t at = 0; at < kernel->effects.count; at++) {
-        stoa_effect_reset(&kernel->effects.items[at]);
-    }
     if (kernel->is_shuffled) {
         stoa_plan_shuffle(&kernel->plan, kernel->view);
     }
@@ -41,6 +38,8 @@ static void begin_strips(stoa_world *world, stoa_kernel *kernel) {
 }
 
 stoa_status stoa_kernel_begin(stoa_world *world, stoa_kernel *kernel) {
+    bool is_large = kernel->pace.is_large;
+    kernel->pace.is_large = false;
     STOA_TRY(stoa_world_check_idle(world, "kernel.run"));
     stoa_world_refresh(world);
     STOA_TRY(kernel->is_in_strips
@@ -57,19 +56,33 @@ stoa_status stoa_kernel_begin(stoa_world *world, stoa_kernel *kernel) {
         return status;
     }
     draw_key(world, kernel);
-    if (kernel->is_in_strips) {
+    for (uint32_t at = 0; at < kernel->effects.count; at++) {
+        stoa_effect_reset(&kernel->effects.items[at]);
+    }
+    if (is_large && stoa_spread_prepare(world, kernel)) {
+        status = stoa_spread_run(world, kernel);
+    } else if (kernel->is_in_strips) {
         begin_strips(world, kernel);
     }
-    return STOA_OK;
+    if (status != STOA_OK) {
+        (void)stoa_kernel_end(world, kernel);
+    }
+    return status;
 }
 
 bool stoa_kernel_pass(stoa_kernel *kernel) {
     stoa_world *world = kernel->world;
+    if (world->threads.count > 1 && !kernel->is_share) {
+        kernel->run_share = world->threads.run_module;
+        if (stoa_kernel_is_large(kernel, 1)) {
+            return false;
+        }
+    }
     bool is_plain = world->holds == 0 && !world->schedule.restriction &&
                     world->tracker.watcher_count == 0 && !kernel->is_in_strips &&
                     !kernel->sources.are_needed;
     if (!is_plain) {
-        return false;
+        return kernel->is_share;
     }
     stoa_world_refresh(world);
     stoa_plan *plan = &kernel->plan;
@@ -102,8 +115,11 @@ uint32_t stoa_kernel_search(stoa_kernel *kernel, uint32_t search, uint32_t lanes
 
 bool stoa_kernel_next(stoa_world *world, stoa_kernel *kernel) {
     stoa_strip strip = kernel->plan.strip;
-    if (strip.rows == 0 || kernel->is_sorted) {
-        return strip.rows > 0 && stoa_sorting_next(world, kernel);
+    if (strip.rows == 0 || kernel->is_share) {
+        return false;
+    }
+    if (kernel->is_sorted) {
+        return stoa_sorting_next(world, kernel);
     }
     for (uint32_t at = 0; at < kernel->effects.count; at++) {
         stoa_effect_apply(world, &kernel->effects.items[at], stoa_plan_scratch(&kernel->plan, at),

@@ -84,7 +84,7 @@ static uintptr_t column_of(const stoa_kernel *kernel, const stoa_field_layout *l
                            sorting->first_rows.items[table->id]);
     }
     const stoa_holding *holding = stoa_holding_of(table, layout->component);
-    if (!holding) {
+    if (!holding || !kernel->is_sorted) {
         return 0;
     }
     return layout->leaf == STOA_HELD_LEAF ? (uintptr_t)&HELD
@@ -93,13 +93,18 @@ static uintptr_t column_of(const stoa_kernel *kernel, const stoa_field_layout *l
 
 STOA_COLD stoa_status stoa_sorting_prepare(stoa_world *world, stoa_kernel *kernel) {
     stoa_sorting *sorting = &kernel->sorting;
-    const stoa_view *view = kernel->view;
-    uint32_t ids = world->store.tables.count;
     sorting->order = kernel->searches.items[0].index;
     if (!has_same_members(sorting->order, &sorting->own)) {
         sorting->order = &sorting->own;
         STOA_TRY(stoa_spatial_refresh(world, &sorting->own));
     }
+    return stoa_sorting_make_results(world, kernel);
+}
+
+STOA_COLD stoa_status stoa_sorting_make_results(stoa_world *world, stoa_kernel *kernel) {
+    stoa_sorting *sorting = &kernel->sorting;
+    const stoa_view *view = kernel->view;
+    uint32_t ids = world->store.tables.count;
     STOA_TRY(STOA_EXTEND(&world->context, sorting->first_rows, ids));
     STOA_TRY(STOA_EXTEND(&world->context, sorting->columns,
                          (uint64_t)kernel->program.fields.count * ids));
@@ -160,22 +165,37 @@ static void move_strip(const stoa_world *world, stoa_kernel *kernel, bool gather
     }
 }
 
+void stoa_sorting_gather(stoa_kernel *kernel, uint32_t first, uint32_t end) {
+    uint32_t rows =
+        end - first < kernel->sorting.strip_rows ? end - first : kernel->sorting.strip_rows;
+    kernel->plan.strip = (stoa_strip){.rows = rows, .earlier = first};
+    kernel->plan.words.items[STOA_ENTRY_ROWS] = rows;
+    move_strip(kernel->world, kernel, true);
+}
+
+void stoa_sorting_scatter(stoa_kernel *kernel) {
+    move_strip(kernel->world, kernel, false);
+}
+
+void *stoa_sorting_result(const stoa_kernel *kernel, uint32_t field, const stoa_table *table,
+                          uint32_t row) {
+    uintptr_t column =
+        kernel->sorting.columns.items[field * kernel->world->store.tables.count + table->id];
+    return cell_in(column, &kernel->program.fields.items[field].layout, row);
+}
+
 // In the strips of a run that is not sorted, so that all has the same order.
-static void apply_effects(stoa_world *world, stoa_kernel *kernel) {
-    for (uint32_t at = 0; at < kernel->view->tables.count; at++) {
+void stoa_sorting_apply(stoa_world *world, stoa_kernel *kernel) {
+    for (uint32_t at = 0; kernel->effects.count > 0 && at < kernel->view->tables.count; at++) {
         const stoa_table *table = kernel->view->tables.items[at];
         for (uint32_t row = 0; row < table->count; row += STOA_STRIP_ROWS) {
             uint32_t rows =
                 table->count - row < STOA_STRIP_ROWS ? table->count - row : STOA_STRIP_ROWS;
             for (uint32_t index = 0; index < kernel->effects.count; index++) {
                 stoa_effect *effect = &kernel->effects.items[index];
-                uintptr_t column =
-                    kernel->sorting.columns
-                        .items[effect->field * world->store.tables.count + table->id];
-                stoa_effect_apply(
-                    world, effect,
-                    cell_in(column, &kernel->program.fields.items[effect->field].layout, row),
-                    stoa_table_entities(table) + row, rows);
+                stoa_effect_apply(world, effect,
+                                  stoa_sorting_result(kernel, effect->field, table, row),
+                                  stoa_table_entities(table) + row, rows);
             }
         }
     }
@@ -183,19 +203,16 @@ static void apply_effects(stoa_world *world, stoa_kernel *kernel) {
 
 bool stoa_sorting_next(stoa_world *world, stoa_kernel *kernel) {
     stoa_plan *plan = &kernel->plan;
-    const stoa_sorting *sorting = &kernel->sorting;
-    move_strip(world, kernel, false);
-    plan->strip.earlier += plan->strip.rows;
-    uint32_t left = sorting->order->count - plan->strip.earlier;
-    plan->strip.rows = left < sorting->strip_rows ? left : sorting->strip_rows;
+    stoa_sorting_scatter(kernel);
+    stoa_sorting_gather(kernel, plan->strip.earlier + plan->strip.rows,
+                        kernel->sorting.order->count);
+    bool has_rows = plan->strip.rows > 0;
     plan->first = plan->words.items;
-    plan->end = plan->first + (left > 0 ? stoa_plan_stride(&kernel->program) : 0);
-    plan->words.items[STOA_ENTRY_ROWS] = plan->strip.rows;
-    move_strip(world, kernel, true);
-    if (left == 0) {
-        apply_effects(world, kernel);
+    plan->end = plan->first + (has_rows ? stoa_plan_stride(&kernel->program) : 0);
+    if (!has_rows) {
+        stoa_sorting_apply(world, kernel);
     }
-    return left > 0;
+    return has_rows;
 }
 
 STOA_COLD void stoa_sorting_free(stoa_context *context, stoa_sorting *sorting) {

@@ -27,6 +27,20 @@ stoa_status stoa_sorting_settle(stoa_world *world, struct stoa_kernel *kernel);
 // Sorts the rows of a run, whose indexes are current.
 stoa_status stoa_sorting_prepare(stoa_world *world, struct stoa_kernel *kernel);
 
+// Makes the columns for the effects of all rows. A run that is spread needs them, sorted or not.
+stoa_status stoa_sorting_make_results(stoa_world *world, struct stoa_kernel *kernel);
+
+// Where such a column, which is a field's, has a row.
+void *stoa_sorting_result(const struct stoa_kernel *kernel, uint32_t field, const stoa_table *table,
+                          uint32_t row);
+
+// Applies the effects in those columns.
+void stoa_sorting_apply(stoa_world *world, struct stoa_kernel *kernel);
+
+// Makes a strip of the rows from `first`, but none from `end` on, and afterwards writes them back.
+void stoa_sorting_gather(struct stoa_kernel *kernel, uint32_t first, uint32_t end);
+void stoa_sorting_scatter(struct stoa_kernel *kernel);
+
 // Finishes the strip, and makes the next the plan's only entry. After the last it applies the
 // effects, and gives false.
 bool stoa_sorting_next(stoa_world *world, struct stoa_kernel *kernel);

@@ -61,6 +61,36 @@ static uint8_t *freeze(const stoa_view *view, const stoa_kernel_source *source, 
     return room;
 }
 
+// About the nanoseconds that one field of a member takes to copy.
+#define GATHER_TIME 3.0F
+
+typedef struct gather_job {
+    stoa_job job;
+    const stoa_sources *sources;
+    uint32_t ids;
+} gather_job;
+
+// Copies a part of each field that is read of neighbours.
+static void gather(stoa_job *job, uint32_t task, uint32_t thread) {
+    (void)thread;
+    const gather_job *work = (const gather_job *)job;
+    const stoa_sources *sources = work->sources;
+    for (uint32_t at = 0; at < sources->all.count; at++) {
+        const stoa_kernel_source *source = &sources->all.items[at];
+        if (!source->index || source->layout.component == STOA_HANDLE_COLUMN) {
+            continue;
+        }
+        uint64_t count = source->index->count;
+        uint32_t first = (uint32_t)(count * task / job->tasks);
+        uint32_t end = (uint32_t)(count * (task + 1) / job->tasks);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        uint8_t *copy = (uint8_t *)sources->inputs.items[STOA_INPUT_SOURCES + at];
+        stoa_gather_cells(source->index->origins + first, end - first,
+                          sources->columns.items + (size_t)at * work->ids, &source->layout,
+                          copy + (size_t)first * source->layout.size, source->layout.size);
+    }
+}
+
 stoa_status stoa_sources_prepare(stoa_world *world, stoa_sources *sources, const stoa_view *view) {
     const stoa_store *store = &world->store;
     uint64_t copied_bytes = 0;
@@ -73,7 +103,7 @@ stoa_status stoa_sources_prepare(stoa_world *world, stoa_sources *sources, const
         // The code loads a whole word for a narrower number too.
         copied_bytes +=
             source->index ? (uint64_t)source->index->count * source->layout.size + 4 : 0;
-        if (source->is_frozen) {
+        if (source->is_frozen && !source->index) {
             const stoa_component_info *info =
                 stoa_component_of(&world->schema, source->layout.component);
             copied_bytes +=
@@ -92,6 +122,7 @@ stoa_status stoa_sources_prepare(stoa_world *world, stoa_sources *sources, const
     inputs[STOA_INPUT_LINKS] = (uintptr_t)store->links.items;
     inputs[STOA_INPUT_HEAP] = (uintptr_t)world->schema.heap.slots.items;
     uint8_t *room = sources->copies.items;
+    float time = 0;
     for (uint32_t at = 0; at < sources->all.count; at++) {
         const stoa_kernel_source *source = &sources->all.items[at];
         uintptr_t *columns = sources->columns.items + (size_t)at * ids;
@@ -108,13 +139,15 @@ stoa_status stoa_sources_prepare(stoa_world *world, stoa_sources *sources, const
         inputs[STOA_INPUT_SOURCES + at] = index ? (uintptr_t)room : (uintptr_t)columns;
         list_columns(store, source, columns);
         if (index) {
-            stoa_gather_cells(index->origins, index->count, columns, &source->layout, room,
-                              source->layout.size);
+            time += GATHER_TIME * (float)index->count;
             room += (size_t)index->count * source->layout.size;
         }
-        room = source->is_frozen ? freeze(view, source, columns, room) : room;
+        room = source->is_frozen && !index ? freeze(view, source, columns, room) : room;
     }
-    return STOA_OK;
+    bool is_large = time > 0 && stoa_threads_want(&world->threads, time);
+    gather_job work = {
+        {.work = gather, .tasks = is_large ? 4 * world->threads.count : time > 0}, sources, ids};
+    return stoa_threads_run(&world->context, &world->threads, &work.job, is_large);
 }
 
 stoa_status stoa_sources_begin_walks(stoa_world *world, const stoa_sources *sources) {

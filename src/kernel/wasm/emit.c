@@ -12,7 +12,9 @@ enum {
     SECTION_EXPORTS = 7,
     SECTION_CODE = 10,
     KIND_FUNCTION = 0,
-    KIND_MEMORY = 2
+    KIND_MEMORY = 2,
+    LIMITS_SHARED = 3, // which needs a maximum
+    MOST_PAGES = 65536
 };
 
 // In each, the result has the type of the parameters.
@@ -161,8 +163,12 @@ static void write_declarations(stoa_wasm *wasm, const stoa_kernel *kernel, uint3
     if (kernel->searches.count > 0) {
         write_import(wasm, "kernel_search", KIND_FUNCTION, SIGNATURE_RECORD);
     }
-    write_import(wasm, "memory", KIND_MEMORY, 0); // no maximum,
-    stoa_wasm_unsigned(wasm, 0);                  // and no minimum
+    bool is_shared = kernel->world->threads.count > 0;
+    write_import(wasm, "memory", KIND_MEMORY, is_shared ? LIMITS_SHARED : 0);
+    stoa_wasm_unsigned(wasm, 0); // no minimum
+    if (is_shared) {
+        stoa_wasm_unsigned(wasm, MOST_PAGES);
+    }
     stoa_wasm_end_sized(wasm, section);
 
     section = begin_section(wasm, SECTION_FUNCTIONS, 2);

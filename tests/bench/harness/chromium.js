@@ -23,6 +23,7 @@ const SPECIFIERS = {
   oecs: '@oasys/oecs',
   piecs: 'piecs/dist/index.mjs',
   stoa: 'stoa-ecs',
+  threads: 'stoa-ecs/threads',
 };
 
 // Only an isolated page gets a fine clock.
@@ -39,6 +40,8 @@ async function writePage() {
     outdir: OUTPUT,
     bundle: true,
     format: 'esm',
+    // Both entry points of Stoa must have the one copy of it.
+    splitting: true,
     define: { 'process.env.NODE_ENV': '"production"' },
   });
   const files = mapValues(SPECIFIERS, (specifier, name) => [specifier, `./${name}.js`]);

@@ -3,13 +3,14 @@
 import * as library from 'stoa-ecs';
 
 import { mapValues } from '../harness/data.js';
+import { worldOptions } from '../harness/pool.js';
 
 export function createStore(schema) {
   const components = mapValues(schema, (fields, name) => {
     const record = mapValues(fields, (type) => library.t[type]);
     return library.component(name, record);
   });
-  const world = library.createWorld({ components: Object.values(components) });
+  const world = library.createWorld({ ...worldOptions, components: Object.values(components) });
 
   return {
     library,

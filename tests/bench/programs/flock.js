@@ -3,6 +3,7 @@
 import { createDice, times } from '../harness/data.js';
 import { spawnRows } from '../harness/kernels.js';
 import { checkedByPairs, stateOfWorld } from '../harness/pairs.js';
+import { worldOptions } from '../harness/pool.js';
 
 export const RULES = {
   RADIUS: 10,
@@ -98,7 +99,7 @@ export function spawnBirds(library, rows) {
   const { component, createWorld, t } = library;
   const Position = component('Position', { x: t.f32, y: t.f32 });
   const Velocity = component('Velocity', { vx: t.f32, vy: t.f32 });
-  const world = createWorld();
+  const world = createWorld(worldOptions);
   spawnRows(library, world, rows, ({ x, y, vx, vy }) => [Position({ x, y }), Velocity({ vx, vy })]);
   return { world, Position, Velocity };
 }

@@ -3,6 +3,7 @@
 import { component, createWorld, having, t } from 'stoa-ecs';
 
 import { spawnRows } from '../harness/kernels.js';
+import { worldOptions } from '../harness/pool.js';
 import { createPasture, RULES } from './pasture.js';
 
 const { SIDE, REACH } = RULES;
@@ -68,7 +69,7 @@ const hunting = (scope) => {
 
 export function createModel() {
   const { sheep, wolves, grownAt } = createPasture();
-  const world = createWorld({ seed: 1 });
+  const world = createWorld({ ...worldOptions, seed: 1 });
   world.setResource(Grass({ grownAt }));
   world.setResource(Tally);
   const flock = world.spatial({

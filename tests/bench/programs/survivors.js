@@ -3,6 +3,7 @@
 import { TICKS_PER_WAVE } from '../../../examples/survivors/rules.js';
 import { mapValues } from '../harness/data.js';
 import { expectEqual, expectNear } from '../harness/expect.js';
+import { worldOptions } from '../harness/pool.js';
 
 /** How many frames a rollback replays. */
 export const DEPTH = 8;
@@ -15,7 +16,7 @@ const GAMES = {
   async stoa() {
     const { createGame } = await import('../../../examples/survivors/game.js');
     const { Enemy, Position } = await import('../../../examples/survivors/components.js');
-    const game = createGame();
+    const game = createGame(1, worldOptions.pool);
     const { world } = game;
     const enemyPlaces = () => [...world.view(Enemy)].map((enemy) => world.get(enemy, Position));
     return { ...game, tick: () => world.tick, enemyPlaces };

@@ -3,6 +3,7 @@
 import { createDice, times } from '../harness/data.js';
 import { columnsOf, spawnRows } from '../harness/kernels.js';
 import { checkedByPairs, stateOfColumns, stateOfWorld } from '../harness/pairs.js';
+import { worldOptions } from '../harness/pool.js';
 
 const COUNT = 16_384;
 const SIDE = Math.floor(Math.cbrt(COUNT));
@@ -150,7 +151,7 @@ export default {
       const library = await import('stoa-ecs');
       const { component, createWorld, t } = library;
       const Position = component('Position', { x: t.f32, y: t.f32, z: t.f32 });
-      const world = createWorld();
+      const world = createWorld(worldOptions);
       spawnRows(library, world, scatter(), (row) => [Position(row)]);
       const points = world.spatial({ position: Position, radius: RADIUS });
       const kernel = world.kernel({ each: { p: Position }, use: { points, RADIUS, FORCE }, code });

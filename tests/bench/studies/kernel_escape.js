@@ -8,6 +8,7 @@ import {
   entityReader,
   spawnRows,
 } from '../harness/kernels.js';
+import { worldOptions } from '../harness/pool.js';
 
 const COUNT = 100_000;
 
@@ -65,7 +66,7 @@ export default {
       const { component, createWorld, read, t } = library;
       const Point = component('Point', { x: t.f32, y: t.f32 });
       const Work = component('Work', { turns: t.i32 });
-      const world = createWorld();
+      const world = createWorld(worldOptions);
       const entities = spawnRows(library, world, createRows(), ({ x, y }) => [
         Point({ x, y }),
         Work,

@@ -2,6 +2,7 @@
 
 import { createDice, times } from '../harness/data.js';
 import { checkedAgainst, entityReader, spawnRows } from '../harness/kernels.js';
+import { worldOptions } from '../harness/pool.js';
 
 const COUNT = 100_000;
 const DT = 1 / 60;
@@ -107,7 +108,7 @@ export default {
       const Position = component('Position', { x: t.f32, y: t.f32 });
       const Velocity = component('Velocity', { dx: t.f32, dy: t.f32 });
       const Missile = component('Missile', { speed: t.f32, target: t.entity });
-      const world = createWorld();
+      const world = createWorld(worldOptions);
       const handles = spawnRows(library, world, targets, ({ place }) => [Position(place)]);
       const entities = spawnRows(library, world, rows, ({ x, y, dx, dy, speed, target }) => [
         Position({ x, y }),

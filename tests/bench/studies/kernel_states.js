@@ -8,6 +8,7 @@ import {
   entityReader,
   spawnRows,
 } from '../harness/kernels.js';
+import { worldOptions } from '../harness/pool.js';
 
 const COUNT = 100_000;
 const DT = 1 / 60;
@@ -146,7 +147,7 @@ export default {
       const { component, createWorld, t } = library;
       const Position = component('Position', { x: t.f32, y: t.f32 });
       const Unit = component('Unit', { heading: t.f32, energy: t.f32, state: t.u8, ticks: t.i32 });
-      const world = createWorld();
+      const world = createWorld(worldOptions);
       const entities = spawnRows(library, world, createRows(), ({ x, y, ...unit }) => [
         Position({ x, y }),
         Unit(unit),

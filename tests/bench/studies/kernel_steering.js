@@ -9,6 +9,7 @@ import {
   spawnRows,
 } from '../harness/kernels.js';
 import { CENTRE, createLevel, levelScope, openPlace, setLevel, TILES } from '../harness/level.js';
+import { worldOptions } from '../harness/pool.js';
 
 const COUNT = 100_000;
 const DT = 1 / 60;
@@ -91,7 +92,7 @@ export default {
       const Position = component('Position', { x: t.f32, y: t.f32 });
       const Velocity = component('Velocity', { dx: t.f32, dy: t.f32 });
       const Walker = component('Walker', { speed: t.f32, homeX: t.f32, homeY: t.f32 });
-      const world = createWorld();
+      const world = createWorld(worldOptions);
       const entities = spawnRows(library, world, rows, ({ x, y, dx, dy, ...walker }) => [
         Position({ x, y }),
         Velocity({ dx, dy }),

@@ -3,6 +3,7 @@
 import { createDice, times } from '../harness/data.js';
 import { expectEqual, expectNear } from '../harness/expect.js';
 import { columnsOf, spawnRows } from '../harness/kernels.js';
+import { worldOptions } from '../harness/pool.js';
 
 const COUNT = 20_000;
 const QUERIES = 1_000;
@@ -121,7 +122,7 @@ export default {
       const { rows, points } = prepare();
       const Position = component('Position', { x: t.f32, y: t.f32 });
       const Velocity = component('Velocity', { vx: t.f32, vy: t.f32 });
-      const world = createWorld();
+      const world = createWorld(worldOptions);
       const ids = spawnRows(library, world, rows, ({ x, y, vx, vy }) => [
         Position({ x, y }),
         Velocity({ vx, vy }),

@@ -29,9 +29,14 @@ function randomBody(below, targets) {
 }
 
 /** Its handles lead to the living, the dead, slots that are in use again, and nowhere. */
-export function makeWorld(seed) {
+export function makeWorld(seed, options) {
   const below = seeded(~seed);
-  const world = createWorld({ id: 1, seed, components: [Body, Extra, Note, Flag, Other] });
+  const world = createWorld({
+    id: 1,
+    seed,
+    components: [Body, Extra, Note, Flag, Other],
+    ...options,
+  });
   const stale = [world.spawn(Body), world.spawn(Body, Extra)];
   for (const entity of stale) world.despawn(entity);
   const entities = TABLES.flatMap((parts) => {
@@ -52,8 +57,8 @@ export function makeWorld(seed) {
   return world;
 }
 
-function outcomeOf(seed, run) {
-  const world = makeWorld(seed);
+function outcomeOf(seed, run, worldOptions) {
+  const world = makeWorld(seed, worldOptions);
   try {
     let answers;
     runOnce(world, {}, () => (answers = run(world, { k: (seed % 7) - 2 })));
@@ -75,8 +80,8 @@ function outcomeOf(seed, run) {
 }
 
 /** `code` is a function or a string, and `options` are further ones for the kernel. */
-export function kernelOutcome(seed, code, options) {
-  return outcomeOf(seed, (world, params) => {
+export function kernelOutcome(seed, code, options, worldOptions) {
+  const run = (world, params) => {
     const kernel = world.kernel({
       each: { n: Body, extra: optional(Extra) },
       params: { k: t.i32 },
@@ -95,7 +100,8 @@ export function kernelOutcome(seed, code, options) {
       }
     }
     return { results, chosen };
-  });
+  };
+  return outcomeOf(seed, run, worldOptions);
 }
 
 export function modelOutcome(seed, model, { order } = {}) {

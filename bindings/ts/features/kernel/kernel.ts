@@ -47,7 +47,7 @@ function compileModule(core: Core, address: number): WebAssembly.Module | undefi
   const start = core.exports.kernel_module(address);
   const size = core.exports.kernel_module_size(address);
   try {
-    return new WebAssembly.Module(core.u8.subarray(start, start + size));
+    return new WebAssembly.Module(core.u8.slice(start, start + size));
   } catch {
     return undefined;
   }
@@ -60,16 +60,11 @@ function reductionNames(core: Core, address: number): string[] {
 }
 
 /** Made apart from the kernel, so that the closure does not keep it from being collected. */
-function destroyer(
-  { core, links }: WorldState,
-  address: number,
-  link: Link,
-  use: CheckedUse[],
-): () => void {
+function destroyer({ core, links }: WorldState, address: number, use: CheckedUse[]): () => void {
   return () => {
     // Until now, this has kept the indexes in it from being collected.
     use.length = 0;
-    links.delete(link);
+    links.delete(address);
     core.exports.kernel_destroy(address);
   };
 }
@@ -77,7 +72,6 @@ function destroyer(
 /** Code compiled to WebAssembly SIMD by `world.kernel`. Call `run` from a system. */
 export class Kernel<Params extends KernelParams = NoParams> {
   readonly #state: WorldState;
-  readonly #module: WebAssembly.Module | undefined;
   readonly #reductions: string[];
   readonly #params: TypeNode;
   /** Params wait here until all are read, since a getter among them could do anything. */
@@ -86,25 +80,25 @@ export class Kernel<Params extends KernelParams = NoParams> {
   readonly #firstParam: number;
   /** The `stoa_kernel`, or 0 once it is disposed. */
   #address: number;
-  readonly #link = new Link();
+  readonly #link: Link;
 
   /** @internal */
   constructor(state: WorldState, address: number, { params, use, interpret }: CheckedOptions) {
     const { core } = state;
     this.#state = state;
     this.#address = address;
-    this.#module = interpret ? undefined : compileModule(core, address);
+    this.#link = new Link(interpret ? undefined : compileModule(core, address));
     this.#reductions = reductionNames(core, address);
     this.#params = params;
     this.#values = new Float64Array(params.names.length);
     this.#firstParam = core.exports.kernel_params(address) >> 3;
-    state.links.add(this.#link);
-    state.finalizer.register(this, destroyer(state, address, this.#link, use), this);
+    state.links.set(address, this.#link);
+    state.finalizer.register(this, destroyer(state, address, use), this);
   }
 
   /** Whether the code runs as WebAssembly SIMD. If not, the interpreter gives the same bits. */
   get compiled(): boolean {
-    return this.#module !== undefined;
+    return this.#link.module !== undefined;
   }
 
   /**
@@ -164,8 +158,8 @@ export class Kernel<Params extends KernelParams = NoParams> {
     const { core } = this.#state;
     this.#checkUsable();
     const imports = { core: core.exports as unknown as WebAssembly.ModuleImports };
-    this.#link.entry = this.#module
-      ? (new WebAssembly.Instance(this.#module, imports).exports.run as Entry)
+    this.#link.entry = this.#link.module
+      ? (new WebAssembly.Instance(this.#link.module, imports).exports.run as Entry)
       : (address) => core.exports.kernel_interpret(address);
     this.#link.exports = core.exports;
   }
@@ -175,8 +169,8 @@ export class Kernel<Params extends KernelParams = NoParams> {
     const { core, finalizer, links } = this.#state;
     if (!core.disposed) core.exports.kernel_destroy(this.#address);
     finalizer.unregister(this);
+    links.delete(this.#address);
     this.#address = 0;
-    links.delete(this.#link);
     this.#link.cut();
   }
 

@@ -1,0 +1,3 @@
+// The entry point stoa-ecs/threads.
+export { createPool, type PoolOptions } from './threads/pool.js';
+export type { Pool } from './index.js';

@@ -89,6 +89,10 @@ function arrange(project) {
   for (const entryPoint of project.getChildrenByKind(ReflectionKind.Module)) {
     project.mergeReflections(entryPoint, project);
   }
+  // A name that two entry points export is listed once.
+  for (const repeated of project.getChildrenByKind(ReflectionKind.Reference)) {
+    project.removeReflection(repeated);
+  }
   for (const exported of project.children ?? []) {
     const file = project.getSymbolIdFromReflection(exported)?.packagePath;
     const place = `${file}:${exported.name}`;

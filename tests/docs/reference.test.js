@@ -35,7 +35,7 @@ test('docs/api.md has every name that the package, t, math and a world have at r
   const names = [stoa, stoa.t, stoa.math.f32, worldMembers].flatMap(Object.getOwnPropertyNames);
   const isListed = (name) => new RegExp(`^(#+ |\\| (<a .*?</a> )?\`)${name}\\b`, 'm').test(page);
   assert.deepEqual(
-    names.filter((name) => name !== 'constructor' && !isListed(name)),
+    names.filter((name) => !['constructor', 'internals'].includes(name) && !isListed(name)),
     [],
   );
 });

@@ -82,7 +82,7 @@ static stoa_status begin_pass(stoa_schedule *schedule) {
     step->passes[step->stage]--;
     schedule->started |= step->stage == STOA_STAGE_STARTUP;
     STOA_TRY(STOA_RESERVE_WAIVED(schedule->store->context, step->pass, order->count));
-    if (step->stage == STOA_STAGE_FIXED_UPDATE && !step->explicit_stage) {
+    if (step->stage == STOA_STAGE_FIXED_UPDATE) {
         schedule->clock.fixed_tick++;
     }
     for (uint32_t at = 0; at < order->count; at++) {

@@ -74,7 +74,8 @@ stoa_status stoa_links_check_parts(stoa_world *world, stoa_command *command) {
     STOA_EACH_PART (part, command) {
         if (stoa_part_gives(part)) {
             const void *value = part->head.mode == STOA_PART_VALUE ? stoa_part_value(part) : NULL;
-            STOA_TRY(stoa_links_check(world, part->head.component, value, is_set));
+            STOA_TRY(stoa_links_check(world, part->head.component, value,
+                                      is_set && world->has_foreseen));
         }
         if (is_list_of_links(world, part) && links_of(world, part).count == 0) {
             part->head.mode = is_set ? STOA_PART_REMOVE : STOA_PART_VOID;

@@ -112,6 +112,7 @@ stoa_status stoa_transaction_plan(stoa_world *world, stoa_room *room, void *stre
 }
 
 stoa_status stoa_transaction_foresee(stoa_world *world, uint32_t count, stoa_entity *entities) {
+    world->has_foreseen = true;
     STOA_TRY(stoa_slots_reserve(&world->store, count));
     stoa_slots_peek(&world->store, count, entities);
     return STOA_OK;
@@ -169,6 +170,7 @@ stoa_status stoa_submit_trusted(stoa_world *world, void *stream, uint32_t size) 
     stoa_room room = {0};
     STOA_TRY(stoa_room_make(world, &room, stoa_transaction_plan(world, &room, stream, size)));
     stoa_transaction_commit(world, stream, size);
+    world->has_foreseen = false;
     stoa_links_settle(world);
     stoa_world_audit(world);
     return STOA_OK;

@@ -49,6 +49,7 @@ struct stoa_world {
     stoa_queue queue;
     uint32_t holds;    // walks and freezes under way; changes are queued while there are any
     bool is_planned;   // the command under way has had its room made
+    bool has_foreseen; // the transaction being staged has asked for its new handles
     uint32_t freezes;  // how many of those are freezes
     uint32_t batches;  // and how many are batches being filled
     stoa_view *walked; // the views that walks are in, latest first

@@ -378,7 +378,7 @@ describe('rollback', () => {
   });
 });
 
-test('fixedTick counts the fixed steps of step and fixedStep, from 1', () => {
+test('fixedTick counts the runs of fixedUpdate, from 1', () => {
   const world = makeWorld({ fixedDt: 1 });
   const seen = [];
   for (const stage of ['fixedUpdate', 'update']) {
@@ -395,11 +395,11 @@ test('fixedTick counts the fixed steps of step and fixedStep, from 1', () => {
   world.step(2);
   world.fixedStep(1);
   world.runStage('fixedUpdate');
-  assert.deepEqual(seen, ['u0', 'f1', 'f2', 'u2', 'f3', 'f3']);
+  assert.deepEqual(seen, ['u0', 'f1', 'f2', 'u2', 'f3', 'f4']);
   world.step(100);
-  assert.equal(world.fixedTick, 3 + 8);
+  assert.equal(world.fixedTick, 4 + 8);
   world.clear();
-  assert.equal(world.fixedTick, 3 + 8);
+  assert.equal(world.fixedTick, 4 + 8);
   world.reset();
   assert.equal(world.fixedTick, 0);
 });

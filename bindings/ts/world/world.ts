@@ -536,7 +536,7 @@ export class World<
     return this.#scheduler.clock(abi.CLOCK_TICK);
   }
 
-  /** How many fixed steps have begun, in `step` and `fixedStep`. */
+  /** How many runs of the `fixedUpdate` stage have begun. */
   get fixedTick(): number {
     return this.#scheduler.clock(abi.CLOCK_FIXED_TICK);
   }

@@ -108,7 +108,7 @@ typedef struct stoa_clock {
     double time;        // the sum of their lengths
     double accumulator; // time that no fixed step has used yet
     double alpha;       // the accumulator as a fraction of a fixed step
-    double fixed_tick;  // fixed steps begun, which a pass of stoa_stage_begin() is not
+    double fixed_tick;  // passes of the fixed stage begun
 } stoa_clock;
 
 const stoa_clock *stoa_clock_of(const stoa_world *world);

@@ -104,6 +104,8 @@ test('a dead target is refused by every road, and nothing changes', () => {
     () => world.patch(source, Follows, { target: dead }),
     () => world.field(Follows, 'target').set(source, dead),
     () => world.set([{ id: source, components: { Likes: [link(dead)] } }]),
+    // The handle that the next entity will get.
+    () => world.set([{ id: source, components: { Likes: [link(dead + 2 ** 23)] } }]),
     () => world.defer((commands) => commands.add(source, Likes(dead))),
   ]) {
     failsCleanly(world, 'ECS_DEAD_ENTITY', action);

@@ -1,15 +1,18 @@
 // Cuts work into tasks, and hands them to the host.
 #include "world/threads.h"
 
+// In nanoseconds: long enough for claiming a task to cost little, and short enough for the wait for
+// the last one.
+#define TASK_TIME 10000.0F
+
 enum {
     // With more tasks than threads, one that starts late or runs slowly just does fewer.
-    TASKS_FOR_EACH_THREAD = 16
+    LEAST_TASKS_EACH = STOA_MAX_TASKS / STOA_MAX_THREADS
 };
 
-uint32_t stoa_threads_portion(const stoa_threads *threads, uint32_t items, uint32_t step) {
-    uint32_t tasks = threads->count * TASKS_FOR_EACH_THREAD;
-    tasks = tasks == 0 ? 1 : tasks < STOA_MAX_TASKS ? tasks : STOA_MAX_TASKS;
-    return stoa_round_up(items / tasks + 1, step);
+uint32_t stoa_threads_task_count(const stoa_threads *threads, float time) {
+    float tasks = (float)(threads->count * LEAST_TASKS_EACH) + time / TASK_TIME;
+    return tasks < STOA_MAX_TASKS ? (uint32_t)tasks : STOA_MAX_TASKS;
 }
 
 stoa_status stoa_threads_run(stoa_context *context, const stoa_threads *threads, stoa_job *job,

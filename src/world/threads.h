@@ -37,8 +37,8 @@ static inline bool stoa_threads_want(const stoa_threads *threads, float time) {
     return threads->count > 1 && time >= threads->threshold;
 }
 
-// How many items each task should take, as a multiple of `step`, which is a power of two.
-uint32_t stoa_threads_portion(const stoa_threads *threads, uint32_t items, uint32_t step);
+// How many tasks work that takes so many nanoseconds should be cut into.
+uint32_t stoa_threads_task_count(const stoa_threads *threads, float time);
 
 // Does a job: on the caller alone, unless it `is_large`.
 stoa_status stoa_threads_run(stoa_context *context, const stoa_threads *threads, stoa_job *job,

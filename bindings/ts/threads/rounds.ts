@@ -2,8 +2,8 @@
 import { At, CRASHED, takeTasks } from './board.js';
 import type { Crew } from './crew.js';
 
-/** Most waits are shorter than it takes to be woken. */
-const SPIN_MS = 0.2;
+/** A wait that is longer than this means that the worker has lost its core, and needs this one. */
+const SPIN_MS = 2;
 const NAP_MS = 10;
 /** A longer gap between two looks is the machine's sleep or a debugger, which stop workers too. */
 const LONGEST_GAP_MS = 100;

@@ -3,8 +3,11 @@ import type { Exports } from '../generated/exports.js';
 import { At, SharedMemory, takeTasks } from './board.js';
 import type { KernelNews, Message, Start, WorldNews } from './messages.js';
 
-/** Waking takes longer than many a job, so a worker stays awake between those of one frame. */
-const AWAKE_MS = 1;
+/**
+ * Waking takes longer than many a job, and may put a worker on the caller's own core. So it stays
+ * awake for twice as long as its last job took, within these bounds.
+ */
+const AWAKE_MS = { least: 1, most: 8 };
 
 type Entry = (kernel: number) => void;
 
@@ -22,6 +25,7 @@ const worlds = new Map<number, World>();
 let start: Start;
 let received = 0;
 let latestRound = 0;
+let bedtime = 0;
 let entry: Entry | undefined;
 
 function addWorld({ world, memory, stack }: WorldNews): void {
@@ -77,9 +81,12 @@ function serve(): void {
   for (;;) {
     const round = Atomics.load(board, At.Round);
     if (Atomics.load(board, At.Mail + thread) > received) return;
+    const begun = performance.now();
     if (round !== latestRound) help(round);
     latestRound = round;
-    const bedtime = performance.now() + AWAKE_MS;
+    const now = performance.now();
+    const awake = Math.min(Math.max(2 * (now - begun), AWAKE_MS.least), AWAKE_MS.most);
+    bedtime = Math.max(bedtime, now + awake);
     while (Atomics.load(board, At.Round) === round && performance.now() < bedtime);
     Atomics.wait(board, At.Round, round);
   }

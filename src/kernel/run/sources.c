@@ -146,7 +146,10 @@ stoa_status stoa_sources_prepare(stoa_world *world, stoa_sources *sources, const
     }
     bool is_large = time > 0 && stoa_threads_want(&world->threads, time);
     gather_job work = {
-        {.work = gather, .tasks = is_large ? 4 * world->threads.count : time > 0}, sources, ids};
+        {.work = gather,
+         .tasks = is_large ? stoa_threads_task_count(&world->threads, time) : time > 0},
+        sources,
+        ids};
     return stoa_threads_run(&world->context, &world->threads, &work.job, is_large);
 }
 

@@ -187,7 +187,8 @@ stoa_status stoa_spread_run(stoa_world *world, stoa_kernel *kernel) {
     for (uint32_t at = 0; at < kernel->view->tables.count; at++) {
         rows += stoa_round_up(kernel->view->tables.items[at]->count, STOA_ROW_PADDING);
     }
-    uint32_t portion = stoa_threads_portion(&world->threads, rows, STOA_ROW_PADDING);
+    uint32_t tasks = stoa_threads_task_count(&world->threads, kernel->pace.row_time * (float)rows);
+    uint32_t portion = stoa_round_up(rows / tasks + 1, STOA_ROW_PADDING);
     bool has_module = kernel->run_share == world->threads.run_module;
     kernel_job run = {
         {work, (rows + portion - 1) / portion, has_module ? kernel : NULL, 0}, kernel, portion};

@@ -120,7 +120,7 @@ export async function bundle(folder, target, options) {
         throw new Failure('The TypeScript wrapper could not be bundled.');
       });
   }
-  fs.writeFileSync(join(ROOT, folder, 'worker.js'), worker.text);
+  fs.writeFileSync(join(ROOT, folder, 'stoa-worker.js'), worker.text);
   fs.writeFileSync(join(ROOT, folder, 'stoa.wasm'), readModule(target));
 }
 

@@ -1,4 +1,5 @@
-// The golden simulation in Firefox. Playwright drives only its own build, so the page posts its result.
+// The golden simulation and a pool in Firefox. Playwright drives only its own build, so the page posts
+// its results.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -10,13 +11,18 @@ import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { findFirefox, firefoxTools } from '../../npm/browser.js';
-import { serveFolder } from '../support/server.js';
+import { playCrowd } from '../package/project/crowd.js';
+import { ISOLATED, serveFolder } from '../support/server.js';
 
 const FOLDER = new URL('../fixtures/golden/', import.meta.url);
 
 const REPORTER = `<script type="module">
-  const results = await Promise.resolve(window.results).catch(String);
-  await fetch(location.origin + '/results', { method: 'POST', body: JSON.stringify(results ?? null) });
+  const golden = await Promise.resolve(window.results).catch(String);
+  const pooled = await import('../../package/project/pooled.js')
+    .then(({ playPooled }) => playPooled())
+    .catch(String);
+  const results = { golden, pooled };
+  await fetch(location.origin + '/results', { method: 'POST', body: JSON.stringify(results) });
 </script>`;
 
 /** Sends all but loopback requests to the test's own server, so that Firefox calls nobody. */
@@ -49,7 +55,7 @@ async function servePage(folderUrl) {
   const page = readFileSync(new URL('index.html', FOLDER), 'utf8');
   const server = createServer(async (request, response) => {
     if (request.url === '/') {
-      response.writeHead(200, { 'content-type': 'text/html' });
+      response.writeHead(200, { 'content-type': 'text/html', ...ISOLATED });
       response.end(page.replace('<title>', `<base href="${folderUrl}" /><title>`) + REPORTER);
       return;
     }
@@ -64,7 +70,7 @@ const firefox = findFirefox();
 const skip = !firefox && firefoxTools().length === 0 && 'needs Firefox on PATH, or STOA_FIREFOX';
 
 test(
-  'the compiled and the interpreted kernel reach the golden checksum in Firefox',
+  'the compiled and the interpreted kernel reach the golden checksum in Firefox, and a pool changes no bit',
   { skip, timeout: 120_000 },
   async (t) => {
     assert.ok(firefox, 'Firefox is missing: `npm test -- browser` installs it.');
@@ -88,14 +94,16 @@ test(
       rmSync(profile, { recursive: true, force: true, maxRetries: 10 });
     });
 
-    const [results] = await Promise.race([
+    const [{ golden, pooled }] = await Promise.race([
       once(server, 'results'),
-      exit.then(([status]) => [`Firefox ended with status ${status}`]),
+      exit.then(([status]) => [{ golden: `Firefox ended with status ${status}` }]),
     ]);
     const checksum = readFileSync(new URL('checksum.txt', FOLDER), 'utf8').trim();
-    assert.deepEqual(results, [
+    assert.deepEqual(golden, [
       { compiled: true, checksum },
       { compiled: false, checksum },
     ]);
+    assert.ok(pooled.tasks > 0 && pooled.grewMemory, pooled.reason ?? JSON.stringify(pooled));
+    assert.deepEqual(pooled.play, await playCrowd());
   },
 );

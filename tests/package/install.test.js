@@ -14,6 +14,7 @@ import { project, runNode, write } from './installed.js';
 // These run in this process, so that the package is packed and installed once.
 import './node.js';
 import './browser.js';
+import './threads.js';
 import './types.js';
 
 /** Bundles and minifies a module of the project, given its text. */
@@ -65,7 +66,19 @@ describe('the tarball', () => {
     assert.equal(await holdsCore('component, t'), false);
   });
 
-  test('holds only the bundles, their types, the wasm, the schemas and the notices', () => {
+  test('ships nothing of threads unless they are imported, and then no second core', async (context) => {
+    const alone = await bundle("export * from 'stoa-ecs';");
+    const pooled = await bundle("export * from 'stoa-ecs'; export * from 'stoa-ecs/threads';");
+    for (const sign of [/\bAtomics\b/, /new SharedArrayBuffer/, /new Worker/, /shared:!0/]) {
+      assert.match(pooled, sign);
+      assert.doesNotMatch(alone, sign);
+    }
+    const added = gzipSync(pooled).length - gzipSync(alone).length;
+    context.diagnostic(`${added} bytes`);
+    assert.ok(added <= 6000, `${added} bytes`);
+  });
+
+  test('holds only the bundles, their types, the wasm, the worker, the schemas and the notices', () => {
     const folder = join(project, 'node_modules/stoa-ecs');
     const others = readdirSync(folder, { recursive: true })
       .map((file) => file.replaceAll('\\', '/'))
@@ -74,8 +87,11 @@ describe('the tarball', () => {
       ['cjs', 'd.cts', 'd.ts', 'js'].map((extension) => `dist/${name}.${extension}`),
     );
     const expected = ['LICENSE', 'NOTICE', 'README.md', 'package.json'];
-    const wasm = ['dist/stoa.wasm', 'dist/stoa.d.cts', 'dist/stoa.d.ts', 'dist/worker.js'];
-    assert.deepEqual(others.sort(), [...expected, ...entries, ...wasm].sort());
+    const wasm = ['dist/stoa.wasm', 'dist/stoa.d.cts', 'dist/stoa.d.ts'];
+    assert.deepEqual(
+      others.sort(),
+      [...expected, ...entries, ...wasm, 'dist/stoa-worker.js'].sort(),
+    );
   });
 
   test('installs no other package', () => {

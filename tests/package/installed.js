@@ -28,6 +28,19 @@ export function runNode(...args) {
   return run(process.execPath, args, { cwd: project, quiet: true, env: { FORCE_COLOR: '0' } });
 }
 
+/** With this, Node resolves and loads as it did before 20.19. */
+export const WITHOUT_REQUIRE_ESM = process.features.require_module
+  ? ['--no-experimental-require-module']
+  : [];
+
+/** Runs a CommonJS script and parses what it prints, so that any warning fails the test. */
+export async function evaluate(script, flags = []) {
+  write('script.cjs', `const print = (value) => console.log(JSON.stringify(value));\n${script}`);
+  const output = await runNode(...flags, 'script.cjs');
+  assert.match(output, /^.*\n$/);
+  return JSON.parse(output);
+}
+
 /** Runs a script of one of the checkout's development dependencies in the project. */
 export function runTool(script, ...args) {
   return runNode(join(ROOT, 'node_modules', script), ...args);

@@ -2,20 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { buildSync, transformSync } from 'esbuild';
-import { assertPlayed, project, read, runNode, write } from './installed.js';
-
-/** With this, Node resolves and loads as it did before 20.19. */
-const WITHOUT_REQUIRE_ESM = process.features.require_module
-  ? ['--no-experimental-require-module']
-  : [];
-
-/** Runs a CommonJS script and parses what it prints, so that any warning fails the test. */
-async function evaluate(script, flags = []) {
-  write('script.cjs', `const print = (value) => console.log(JSON.stringify(value));\n${script}`);
-  const output = await runNode(...flags, 'script.cjs');
-  assert.match(output, /^.*\n$/);
-  return JSON.parse(output);
-}
+import { assertPlayed, evaluate, project, read, WITHOUT_REQUIRE_ESM, write } from './installed.js';
 
 write('game.cjs', transformSync(read('game.js'), { format: 'cjs' }).code);
 

@@ -11,6 +11,7 @@ import { read, runTool, tarball, write } from './installed.js';
 const PROGRAM = `
   import { component, createWorld, init, loadScene, t } from 'stoa-ecs';
   import 'stoa-ecs/ambient';
+  import { createPool, type Pool } from 'stoa-ecs/threads';
   import core from 'stoa-ecs/stoa.wasm';
 
   export const Position = component('Position', { x: t.f32 });
@@ -23,6 +24,10 @@ const PROGRAM = `
     code: ({ p, self, at, Position }) => void (p.x += at(self, Position)?.x ?? 0),
   });
   export const ready = init(core).then(() => loadScene('./level.json'));
+  export const pool = createPool({ threads: 2 });
+  export const pooled = pool.then((pool: Pool) => createWorld({ components: [Position], pool }));
+  // @ts-expect-error
+  createWorld({ pool });
   export const x: number | undefined = ecs.first('Position')?.x;
   // @ts-expect-error
   Position({ z: 1 });
@@ -91,5 +96,6 @@ describe('the package linters', () => {
     const report = await runTool('@arethetypeswrong/cli/dist/index.js', tarball);
     assert.match(report, /No problems found/);
     assert.match(report, /stoa-ecs\/ambient/);
+    assert.match(report, /stoa-ecs\/threads/);
   });
 });

@@ -12,6 +12,12 @@ const CONTENT_TYPES = {
   '.wasm': 'application/wasm',
 };
 
+/** The headers that let a page share memory with its workers. */
+export const ISOLATED = {
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-embedder-policy': 'require-corp',
+};
+
 /** Starts the server, and returns its `url` (ending in a slash) and `close`. */
 export async function serveFolder(folder, headers = {}) {
   const server = createServer(async (request, response) => {

@@ -11,7 +11,7 @@ export interface SharedKernel {
 /** One world's use of a pool. */
 export interface Sharing {
   /** Makes the core's instance, on shared memory. `env` has its imports, but for those of threads. */
-  instantiate(env: WebAssembly.ModuleImports): Exports;
+  instantiate(env: object): Exports;
   /** Hears that the world has been made. `kernels` has those in use, by address. */
   begin(heap: Heap, kernels: ReadonlyMap<number, SharedKernel>): void;
   /** Hears that it has been disposed of. */

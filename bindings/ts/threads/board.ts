@@ -17,8 +17,9 @@ export const enum At {
   Pages,
   /** The thread that has it, plus one. It starts a cache line. */
   Lock = 16,
-  /** By thread: how many messages it has been sent, and whether it has started. */
+  /** By thread: how many messages it has been sent. */
   Mail = 32,
+  /** By thread: the id of its worker, negated until that has started; or 0 if it has none. */
   Started = Mail + 64,
   /** By task: the round while it is open, 0 once it is done, and else `~thread`. */
   Claims = Started + 64,

@@ -1,6 +1,6 @@
 // A pool's workers: starting them, telling them of worlds and kernels, and losing them.
 import { At, createBoard } from './board.js';
-import { type Launcher, launchers, type Port } from './launch.js';
+import type { Launcher, Port } from './launch.js';
 import type { Message } from './messages.js';
 
 /** A worker never collects garbage while it waits, so it is replaced once it holds this much. */
@@ -36,25 +36,30 @@ export class Crew {
   /** What last went wrong with a worker. */
   failure: string | undefined = undefined;
   private readonly starting = new Set<number>();
+  private latestId = 0;
   private onStarted = () => {};
 
   constructor(
     private readonly core: WebAssembly.Module,
     /** Those that were asked for, the caller among them. */
     readonly threads: number,
+    private readonly launchers: Launcher[],
   ) {
     this.started = new Promise((resolve) => (this.onStarted = resolve));
     for (let thread = 1; thread < threads; thread++) this.starting.add(thread);
-    for (let thread = 1; thread < threads; thread++) this.hire(thread, launchers());
+    for (let thread = 1; thread < threads; thread++) this.hire(thread, launchers);
   }
 
   private hire(thread: number, [launch, ...others]: Launcher[]): void {
     let hand: Hand | undefined;
     const failed = (cause: unknown) => {
       if (this.hands.get(thread) !== hand) return;
-      const hasStarted = Atomics.load(this.board, At.Started + thread) !== 0;
+      const hasStarted = Atomics.load(this.board, At.Started + thread) > 0;
       if (hasStarted || others.length === 0) {
-        this.lose(thread, `A worker ${hasStarted ? 'was lost' : 'could not start'}: ${cause}`);
+        this.lose(
+          thread,
+          `A worker ${hasStarted ? 'was lost' : 'could not start'}: ${String(cause)}`,
+        );
         return;
       }
       this.dismiss(thread);
@@ -64,7 +69,10 @@ export class Crew {
       const port = launch({ started: () => this.settle(thread), failed });
       hand = { thread, port, worlds: new Map(), deadBytes: 0 };
       this.hands.set(thread, hand);
-      this.send(hand, { board: this.board, core: this.core, thread, threads: this.threads });
+      const { board, core, threads } = this;
+      const id = ++this.latestId;
+      Atomics.store(board, At.Started + thread, -id);
+      this.send(hand, { board, core, id, thread, threads });
     } catch (error) {
       failed(error);
     }
@@ -116,7 +124,7 @@ export class Crew {
       if (hand.worlds.delete(world)) hand.deadBytes += Math.max(bytes, LEAST_WORLD_BYTES);
       if (hand.deadBytes < MOST_DEAD_BYTES) continue;
       this.dismiss(hand.thread);
-      this.hire(hand.thread, launchers());
+      this.hire(hand.thread, this.launchers);
     }
   }
 }

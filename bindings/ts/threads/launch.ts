@@ -1,4 +1,6 @@
 // Starts a worker, in whichever way the host and the bundler allow.
+import type * as NodeThreads from 'node:worker_threads';
+import { builtIn, isNode } from '../core/node.js';
 import type { Message } from './messages.js';
 import { WORKER_SOURCE } from './worker-source.js';
 
@@ -18,12 +20,15 @@ export interface Watcher {
 /** Starts a worker, or throws. */
 export type Launcher = (watcher: Watcher) => Port;
 
-const { process: nodeProcess } = globalThis as Partial<typeof globalThis>;
+const NOT_LOADED =
+  'Its script could not be loaded. Serve "stoa-ecs/dist/stoa-worker.js" beside your bundle, or ' +
+  'allow "worker-src blob:" in the Content-Security-Policy.';
 
-function inNode(watcher: Watcher): Port {
-  const threads = (nodeProcess as NodeJS.Process).getBuiltinModule('node:worker_threads');
+function inNode(threads: typeof NodeThreads, watcher: Watcher): Port {
+  // Node lacks this function before 20.16.
+  const source = `process.getBuiltinModule ??= require;${WORKER_SOURCE}`;
   // Options such as --input-type and --import are the program's, not the worker's.
-  const worker = new threads.Worker(WORKER_SOURCE, { eval: true, execArgv: [] });
+  const worker = new threads.Worker(source, { eval: true, execArgv: [] });
   worker.once('message', () => watcher.started());
   worker.on('error', (error) => watcher.failed(error));
   worker.on('exit', () => watcher.failed('It was ended.'));
@@ -36,14 +41,20 @@ function watch(worker: Worker, watcher: Watcher): Port {
   worker.onmessage = () => watcher.started();
   worker.onerror = (event) => {
     event.preventDefault();
-    watcher.failed(event.message ?? 'Its script could not be loaded.');
+    watcher.failed(event.message || NOT_LOADED);
   };
   return worker;
 }
 
-/** Vite and webpack look for this very expression, and a strict content policy allows no other. */
+/**
+ * Vite and webpack look for this very expression, and a strict content policy allows no other. After
+ * other bundlers it points into the program's own folder, so the name must be unlike any file there.
+ */
 function fromFile(watcher: Watcher): Port {
-  return watch(new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }), watcher);
+  return watch(
+    new Worker(new URL('./stoa-worker.js', import.meta.url), { type: 'module' }),
+    watcher,
+  );
 }
 
 let sourceUrl: string | undefined;
@@ -55,8 +66,10 @@ function fromText(watcher: Watcher): Port {
 }
 
 /** The ways to try, in order. */
-export function launchers(): Launcher[] {
-  return nodeProcess?.getBuiltinModule ? [inNode] : [fromFile, fromText];
+export async function findLaunchers(): Promise<Launcher[]> {
+  if (!isNode()) return [fromFile, fromText];
+  const threads = await builtIn<typeof NodeThreads>('node:worker_threads');
+  return [(watcher) => inNode(threads, watcher)];
 }
 
 /** Keeps Node from exiting until a promise that workers settle has done so. */

@@ -61,7 +61,7 @@ export class Member implements Sharing, Briefing {
     for (const { address, bytes } of core.data) heap.set(bytes, address);
   }
 
-  instantiate(given: WebAssembly.ModuleImports): Exports {
+  instantiate(given: object): Exports {
     const env = {
       ...given,
       memory: this.memory,

@@ -4,6 +4,8 @@
 export interface Start {
   readonly board: Int32Array;
   readonly core: WebAssembly.Module;
+  /** Tells this worker from those that have had its thread before. */
+  readonly id: number;
   readonly thread: number;
   readonly threads: number;
 }

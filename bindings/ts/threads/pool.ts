@@ -1,10 +1,11 @@
 // Making a pool, or saying why there can be none.
+import { builtIn, isNode } from '../core/node.js';
 import type { Pool, Sharing } from '../core/sharing.js';
 import { MAX_THREADS } from '../generated/exports.js';
 // The bundle leaves this import as it is, so that there is one core and one class of errors.
 import { internals } from '../index.js';
 import { Crew } from './crew.js';
-import { keepAliveUntil } from './launch.js';
+import { findLaunchers, keepAliveUntil } from './launch.js';
 import { type Commons, Member } from './member.js';
 import { Rounds } from './rounds.js';
 import { compileShared, type SharedCore } from './shared-core.js';
@@ -60,16 +61,16 @@ class WorkerPool implements Pool {
       return this.threads > 1 ? new Member(this.#commons as Commons) : undefined;
     } catch (error) {
       // Some phones refuse to reserve a shared memory, and a world is better off alone than unmade.
-      this.#reason = `A world could not have a shared memory, and runs alone: ${error}`;
+      this.#reason = `A world could not have a shared memory, and runs alone: ${String(error)}`;
       return undefined;
     }
   }
 }
 
-function coreCount(): number {
-  const { navigator, process } = globalThis as Partial<typeof globalThis>;
-  const cores =
-    process?.getBuiltinModule?.('node:os').availableParallelism() ?? navigator?.hardwareConcurrency;
+async function coreCount(): Promise<number> {
+  const cores = isNode()
+    ? (await builtIn<{ availableParallelism(): number }>('node:os')).availableParallelism()
+    : (globalThis as Partial<typeof globalThis>).navigator?.hardwareConcurrency;
   return Math.min(cores ?? 1, MAX_THREADS);
 }
 
@@ -87,7 +88,7 @@ let compiled: Promise<SharedCore> | undefined;
  */
 export async function createPool(options: PoolOptions = {}): Promise<Pool> {
   internals.checkOptions('createPool', options, ['threads', 'threshold', 'patience']);
-  const { threads = coreCount(), threshold = 100, patience = 5000 } = options;
+  const { threads = await coreCount(), threshold = 100, patience = 5000 } = options;
   internals.checkInteger('threads', threads, 1, MAX_THREADS);
   checkAmount('threshold', threshold);
   checkAmount('patience', patience);
@@ -97,6 +98,6 @@ export async function createPool(options: PoolOptions = {}): Promise<Pool> {
   if (threads === 1) return new WorkerPool(undefined);
   const core = await (compiled ??= compileShared(internals.coreBytes())).catch(() => undefined);
   if (core === undefined) return new WorkerPool(undefined, NO_COMPILING);
-  const crew = new Crew(core.module, threads);
+  const crew = new Crew(core.module, threads, await findLaunchers());
   return new WorkerPool({ core, crew, rounds: new Rounds(crew, patience), threshold });
 }

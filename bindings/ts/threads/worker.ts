@@ -77,9 +77,11 @@ function help(round: number): void {
 }
 
 function serve(): void {
-  const { board, thread } = start;
+  const { board, id, thread } = start;
   for (;;) {
     const round = Atomics.load(board, At.Round);
+    // Chromium lets a busy worker run on for two seconds after it is ended, and then cuts it off.
+    if (Atomics.load(board, At.Started + thread) !== id) return;
     if (Atomics.load(board, At.Mail + thread) > received) return;
     const begun = performance.now();
     if (round !== latestRound) help(round);
@@ -96,7 +98,7 @@ port.onmessage = ({ data }: MessageEvent<Message>) => {
   received++;
   if ('board' in data) {
     start = data;
-    Atomics.store(data.board, At.Started + data.thread, 1);
+    Atomics.compareExchange(data.board, At.Started + data.thread, -data.id, data.id);
     port.postMessage(null);
   } else if ('memory' in data) {
     addWorld(data);

@@ -1,8 +1,8 @@
 // Works out where a document is, and reads it if that is on disk.
 import { describe, EcsError } from '../../../core/errors.js';
+import { builtIn, isNode } from '../../../core/node.js';
 
 interface Host {
-  process?: { versions?: { node?: string }; getBuiltinModule?(name: string): unknown };
   document?: { baseURI: string };
   location?: { href: string };
 }
@@ -21,15 +21,7 @@ export function isUrl(reference: string): boolean {
 
 /** Whether there is a file system to read paths from. */
 export function hasFiles(): boolean {
-  return host.process?.versions?.node !== undefined;
-}
-
-/** Loads a module of Node's under a name that bundlers do not follow. */
-async function builtIn<Module>(name: string): Promise<Module> {
-  const module: unknown =
-    host.process?.getBuiltinModule?.(name) ??
-    (await import(/* webpackIgnore: true */ /* @vite-ignore */ name));
-  return module as Module;
+  return isNode();
 }
 
 function pageUrl(): string | undefined {

@@ -21,9 +21,12 @@ export function writeCheckpoint(file, world) {
   }
 }
 
-/** @param {string} file */
-export function readCheckpoint(file) {
-  const world = createTown();
+/**
+ * @param {string} file
+ * @param {import('stoa-ecs').Pool} pool
+ */
+export function readCheckpoint(file, pool) {
+  const world = createTown(pool);
   try {
     world.restore(readFileSync(file));
   } catch (error) {

@@ -20,13 +20,15 @@ export const Settings = component('Settings', {
 
 /** @typedef {import('stoa-ecs').Value<typeof Settings>} Scenario */
 /** @typedef {import('stoa-ecs').World} World */
+/** @typedef {import('stoa-ecs').Pool} Pool */
 
 /**
  * A world with nobody in it, and no systems yet.
+ * @param {Pool} [pool] its threads share the kernels' work, which changes no result
  * @param {number} [seed]
  */
-export function createTown(seed) {
-  return createWorld({ components: [Place, Health, Settings], seed });
+export function createTown(pool, seed) {
+  return createWorld({ components: [Place, Health, Settings], pool, seed });
 }
 
 /**
@@ -78,9 +80,10 @@ export function addSystems(world) {
 /**
  * A town on the day of its first cases.
  * @param {Scenario} scenario
+ * @param {Pool} [pool]
  */
-export function startEpidemic(scenario) {
-  const world = createTown(scenario.seed);
+export function startEpidemic(scenario, pool) {
+  const world = createTown(pool, scenario.seed);
   world.setResource(Settings(scenario));
   world.spawnBatch(FIRST_CASES, Place, Health({ state: 'ill' }));
   world.spawnBatch(scenario.people - FIRST_CASES, Place, Health);

@@ -1,6 +1,7 @@
 // Runs the epidemic from the command line: once, with checkpoints if asked, or as a sweep of seeds.
 import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { createPool } from 'stoa-ecs/threads';
 import { readCheckpoint, writeCheckpoint } from './checkpoint.js';
 import { Settings, startEpidemic, summarise } from './epidemic.js';
 import { HELP, readOptions, UserError } from './options.js';
@@ -10,10 +11,13 @@ import { sweepSeeds } from './sweep.js';
 
 const INTERRUPTED = 130;
 
-/** @param {import('./options.js').Options} options */
-function openWorld({ scenario, days, checkpoint, resume }) {
+/**
+ * @param {import('./options.js').Options} options
+ * @param {import('stoa-ecs').Pool} pool
+ */
+function openWorld({ scenario, days, checkpoint, resume }, pool) {
   if (checkpoint && resume) {
-    const world = readCheckpoint(checkpoint);
+    const world = readCheckpoint(checkpoint, pool);
     if (days === undefined) return world;
     if (days < world.tick) {
       throw new UserError(`--days is ${days}, but ${checkpoint} is already at day ${world.tick}.`);
@@ -24,13 +28,13 @@ function openWorld({ scenario, days, checkpoint, resume }) {
   if (checkpoint && existsSync(checkpoint)) {
     throw new UserError(`${checkpoint} exists. Add --resume to carry on, or name another file.`);
   }
-  return startEpidemic(scenario);
+  return startEpidemic(scenario, pool);
 }
 
 /** @param {import('./options.js').Options} options */
 async function runOnce(options) {
-  const { checkpoint, every } = options;
-  const world = openWorld(options);
+  const { checkpoint, every, threads } = options;
+  const world = openWorld(options, await createPool({ threads }));
   const { days } = world.requireResource(Settings);
   const save = () => checkpoint && writeCheckpoint(checkpoint, world);
   let interrupted = false;
@@ -67,7 +71,7 @@ try {
   if (options.help) {
     console.log(HELP);
   } else if (options.sweep) {
-    printSweep(await sweepSeeds(options.scenario, options.sweep, options.workers));
+    printSweep(await sweepSeeds(options.scenario, options.sweep, options));
   } else {
     await runOnce(options);
   }

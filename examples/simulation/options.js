@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 /** A mistake of the user's, which is shown without a stack. */
 export class UserError extends Error {}
 
+const MOST_THREADS = 64;
 const DEFAULTS = { people: 100_000, days: 240, spread: 1.8, seed: 3 };
 
 export const HELP = `Simulates an epidemic that starts with two cases. Chance decides whether it takes off.
@@ -19,7 +20,9 @@ Usage: npm start -- [options]
   --every N          the days between checkpoints (30)
   --resume           carry on from the checkpoint; --days may move the end
   --sweep N          run N seeds and compare them
-  --workers N        the threads of a sweep (one for each core)
+  --threads N        the threads that share a run; any number gives the same result
+                     (one for each core, or 1 in a sweep)
+  --workers N        the runs that a sweep has going at once (the cores divided by --threads)
   --help             show this`;
 
 /** @param {string[]} args */
@@ -27,9 +30,10 @@ function parse(args) {
   const text = /** @type {const} */ ({ type: 'string' });
   const flag = /** @type {const} */ ({ type: 'boolean' });
   const scenario = { people: text, days: text, spread: text, seed: text };
-  const running = { checkpoint: text, every: text, resume: flag, sweep: text, workers: text };
+  const running = { checkpoint: text, every: text, resume: flag, sweep: text };
+  const cores = { threads: text, workers: text };
   try {
-    return parseArgs({ args, options: { ...scenario, ...running, help: flag } }).values;
+    return parseArgs({ args, options: { ...scenario, ...running, ...cores, help: flag } }).values;
   } catch (error) {
     throw new UserError(`${/** @type {Error} */ (error).message}\n--help lists the options.`);
   }
@@ -67,6 +71,10 @@ export function readOptions(args) {
   excludes('sweep', ['checkpoint'], 'a checkpoint holds one run');
 
   const days = number('days', 1, 1_000_000);
+  const sweep = number('sweep', 1, 10_000);
+  const cores = availableParallelism();
+  // Whole runs side by side never wait for each other, so they make the better use of the cores.
+  const threads = number('threads', 1, MOST_THREADS) ?? (sweep ? 1 : Math.min(cores, MOST_THREADS));
   return {
     scenario: {
       people: number('people', 100, 8_000_000) ?? DEFAULTS.people,
@@ -78,8 +86,9 @@ export function readOptions(args) {
     checkpoint: values.checkpoint,
     every: number('every', 1, 1_000_000) ?? 30,
     resume: values.resume ?? false,
-    sweep: number('sweep', 1, 10_000),
-    workers: number('workers', 1, 256) ?? availableParallelism(),
+    sweep,
+    threads,
+    workers: number('workers', 1, 256) ?? Math.max(Math.floor(cores / threads), 1),
     help: values.help ?? false,
   };
 }

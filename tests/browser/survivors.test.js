@@ -24,6 +24,7 @@ async function openGame(context) {
   // The test gives the frames, so that the speed of the machine makes no difference.
   await page.addInitScript(() => {
     globalThis.requestAnimationFrame = (callback) => (globalThis.nextFrame = callback);
+    Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
   });
   await page.goto(server.resolvedUrls.local[0]);
   await page.waitForFunction(() => globalThis.nextFrame !== undefined, null, { polling: 50 });
@@ -46,6 +47,7 @@ test('keys and a drag steer, slow frames are clamped, and R rewinds', async (con
   const { page, errors, play } = await openGame(context);
   const start = await play(1);
   assert.equal(start.score, '0.0 s · Level 0 · Kills 0 · Gems 0');
+  assert.equal(await page.locator('#threads:not(:empty)').textContent(), '2 threads');
 
   const replay = async () => {
     await page.keyboard.press('r');
@@ -69,5 +71,6 @@ test('keys and a drag steer, slow frames are clamped, and R rewinds', async (con
   assert.match((await play(76)).score, /^4\.3 s .* Kills [1-9]/);
   await page.click('#rewind');
   assert.match((await play(2)).score, /^1\.1 s/);
+  assert.equal(page.workers().length, 1);
   assert.deepEqual(errors, []);
 });

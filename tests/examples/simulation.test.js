@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { createWorld } from 'stoa-ecs';
@@ -76,7 +77,7 @@ test('the illness reaches those nearby, also across the edge of the town', () =>
 test('--help explains the options', async () => {
   const { status, stdout } = await simulate('--help');
   assert.equal(status, 0);
-  assert.match(stdout, /^Usage: .*--people N.*--sweep N/ms);
+  assert.match(stdout, /^Usage: .*--people N.*--sweep N.*--threads N/ms);
 });
 
 test('a bad option is refused by name', async () => {
@@ -87,6 +88,7 @@ test('a bad option is refused by name', async () => {
     ['--spread=-1', /--spread must be a number from 0/],
     ['--seed=', /--seed must be/],
     ['--sweep 0', /--sweep must be/],
+    ['--threads 65', /--threads must be a whole number from 1 to 64/],
     ['--checkpoint=', /--checkpoint needs the name of a file/],
     ['--resume', /--resume needs --checkpoint/],
     ['--workers 2', /--workers needs --sweep/],
@@ -138,6 +140,34 @@ test('a checkpoint that cannot be used is refused, and left as it was', async ()
   ]);
   assert.deepEqual(readFileSync(join(folder, 'cut')), cut);
   assert.deepEqual(readdirSync(folder).sort(), ['cut', 'foreign']);
+});
+
+test('any number of threads gives the same checksum, in a sweep and across a checkpoint', async () => {
+  const folder = temporaryFolder();
+  const town = '--people 30000 --spread 9 --seed 5';
+  const { checksum } = runUnbroken({ people: 30_000, spread: 9, days: 20 });
+  await simulate(`${town} --days 10 --threads 2 --checkpoint run`, folder);
+  for (const line of [
+    '--days 20 --threads 3 --checkpoint run --resume',
+    `${town} --days 20 --threads 1`,
+    `${town} --days 20 --threads 2 --sweep 2`,
+  ]) {
+    const { status, stdout } = await simulate(line, folder);
+    assert.equal(status, 0);
+    assert.ok(stdout.includes(checksum), `${line}\n${stdout}`);
+  }
+});
+
+test('the cores go to the threads of one run, or to the runs of a sweep', () => {
+  const cores = availableParallelism();
+  const split = (line) => {
+    const { workers, threads } = readOptions(line.split(' '));
+    return [workers, threads];
+  };
+  assert.equal(readOptions([]).threads, Math.min(cores, 64));
+  assert.deepEqual(split('--sweep 9'), [cores, 1]);
+  assert.deepEqual(split('--sweep 9 --threads 2'), [Math.max(cores >> 1, 1), 2]);
+  assert.deepEqual(split('--sweep 9 --threads 2 --workers 5'), [5, 2]);
 });
 
 test('a sweep gives each seed the result that it has alone', async () => {

@@ -1,4 +1,5 @@
 // Runs the game in a page: fixed ticks from the clock, then a picture and the score.
+import { createPool } from 'stoa-ecs/threads';
 import { Player, Position, Score } from '../components.js';
 import { createGame } from '../game.js';
 import { DT } from '../rules.js';
@@ -12,8 +13,10 @@ const MOST_SECONDS_OWED = 3 * DT;
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector('canvas'));
 const scoreLine = /** @type {HTMLElement} */ (document.querySelector('#score'));
+const threadsLine = /** @type {HTMLElement} */ (document.querySelector('#threads'));
 
-const game = createGame();
+const pool = await createPool();
+const game = createGame(1, pool);
 const { world } = game;
 const [player] = world.view(Player);
 const readDirection = createControls(canvas);
@@ -35,6 +38,10 @@ function showScore() {
   ].join(' · ');
 }
 
+function showThreads() {
+  threadsLine.textContent = pool.threads === 1 ? '1 thread' : `${pool.threads} threads`;
+}
+
 let secondsOwed = 0;
 /** @type {number | undefined} */
 let previousFrame;
@@ -53,3 +60,4 @@ function frame(now) {
 }
 
 requestAnimationFrame(frame);
+void pool.started.then(showThreads);

@@ -63,6 +63,7 @@ const status = v.object({
       timeline: v.object({ length: count, position: count, bytes: count }),
     }),
   ),
+  pool: v.optional(v.object({ threads: count, reason: v.optional(text) })),
   controls: list(control),
   timings: list(v.object({ label: text, ms: number, current: v.boolean() })),
   problems: list(problem),

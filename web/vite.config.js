@@ -49,6 +49,13 @@ export default defineConfig({
   // The default is shared with `npm run game`, and each server would clear the other's files.
   cacheDir: '../node_modules/.vite-playground',
   plugins: [scriptsAsText(embedded), licences(embedded)],
+  // These let a project's pool share memory. Without them it has one thread.
+  server: {
+    headers: {
+      'Cross-Origin-Opener-Policy': 'same-origin',
+      'Cross-Origin-Embedder-Policy': 'require-corp',
+    },
+  },
   build: {
     outDir: '../build/playground',
     emptyOutDir: true,

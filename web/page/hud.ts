@@ -39,6 +39,15 @@ function timingView({ label }: Timing): ItemView<Timing> {
   };
 }
 
+/** The timings say so too, since they may set a kernel beside a loop that has one thread. */
+function showPool(pool: Status['pool']): void {
+  const threads = pool ? `${pool.threads} ${pool.threads === 1 ? 'thread' : 'threads'}` : '';
+  setText(byId('threads'), threads);
+  byId('threads').title = pool?.reason ?? '';
+  byId('timings').dataset.where =
+    pool && pool.threads > 1 ? `with kernels on ${threads}` : 'on this device';
+}
+
 /** Returns the function that shows a status, or clears the stage for none. */
 export function createHud(sandbox: Sandbox): (status?: Status) => void {
   const showControls = keyedList<Control>(
@@ -50,6 +59,7 @@ export function createHud(sandbox: Sandbox): (status?: Status) => void {
   return (status) => {
     const timings = status?.timings ?? [];
     const longest = Math.max(...timings.map(({ ms }) => ms));
+    showPool(status?.pool);
     showControls(status?.controls ?? []);
     showTimings(timings.map((timing) => ({ ...timing, share: timing.ms / longest || 0 })));
   };

@@ -51,6 +51,8 @@ export class Stopped extends Error {
 export class Sandbox {
   private readonly frame = element('iframe', {
     sandbox: 'allow-scripts',
+    // Where the page may share memory with workers, so may the project with its own.
+    ...(crossOriginIsolated && { allow: 'cross-origin-isolated' }),
     title: 'Canvas',
     inert: '',
     srcdoc: FRAME,

@@ -6,10 +6,12 @@ import type { Files } from '../protocol.js';
 import { recordingComponent } from './events.js';
 import * as playground from './playground.js';
 import { errorAt, parseScript, source } from './source.js';
+import { recordingCreatePool } from './threads.js';
 
 const PACKAGES = new Map<string, object>([
   ['stoa-ecs', { ...stoa, component: recordingComponent }],
   ['stoa-ecs/ambient', {}],
+  ['stoa-ecs/threads', { createPool: recordingCreatePool }],
   ['playground', playground],
 ]);
 

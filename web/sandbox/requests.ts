@@ -7,6 +7,7 @@ import { logs, problemOf, problems } from './journal.js';
 import { linksOf } from './links.js';
 import { player, type Player } from './player.js';
 import { resize, setInput } from './stage.js';
+import { poolStatus } from './threads.js';
 import { componentNames } from './tree.js';
 import { componentsOf, edit, resourcesOf } from './values.js';
 
@@ -68,6 +69,7 @@ function replaceWithSave(world: World, text: string): void {
 export const handlers: Handlers = {
   status: () => ({
     settled: run.settled,
+    pool: poolStatus(),
     playing: player?.status,
     controls: [...controls.values()],
     timings: timings(),

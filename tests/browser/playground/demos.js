@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../../npm/shell.js';
-import { visit } from './site.js';
+import { visit, visitIsolated } from './site.js';
 import { until } from './visitor.js';
 
 const sourceOf = (file) => readFileSync(join(ROOT, 'web/demos', file), 'utf8');
@@ -67,11 +67,13 @@ visit(
   },
 );
 
-visit('50,000 birds fly with their neighbours', async (visitor) => {
+visitIsolated('50,000 birds fly with their neighbours', async (visitor) => {
   await visitor.open('flock');
   await assertMoves(visitor);
   await visitor.pause();
   assert.equal(await visitor.number('#entities'), 50_000);
+  const cores = await visitor.page.evaluate(() => Math.min(navigator.hardwareConcurrency, 64));
+  await visitor.sees('#threads', new RegExp(`^${cores} thread`));
 
   // From random headings, only finding its neighbours can make a bird fly their way.
   const agreement = `((index) => {
@@ -134,16 +136,19 @@ visit('the rover goes where it is sent, by systems that declare their access', a
   await visitor.sees('#problem', /^main\.js:\d+:\d+ ECS_UNDECLARED.*lidar/);
 });
 
-visit('the particles are drawn by WebGL, and without it still move', async (visitor) => {
-  const names = ['main.js', 'draw.js', 'loop.js', 'plot.js'];
-  const files = Object.fromEntries(names.map((name) => [name, sourceOf(`particles/${name}`)]));
-  const main = files['main.js'].replace('500_000', '20_000');
-  await visitor.open({ ...files, 'main.js': main, 'plot.js': 'export const plot = () => {};' });
-  await assertMoves(visitor);
+visitIsolated(
+  'particles in shared memory are drawn by WebGL, and without it still move',
+  async (visitor) => {
+    const names = ['main.js', 'draw.js', 'loop.js', 'plot.js'];
+    const files = Object.fromEntries(names.map((name) => [name, sourceOf(`particles/${name}`)]));
+    const main = files['main.js'].replace('500_000', '20_000');
+    await visitor.open({ ...files, 'main.js': main, 'plot.js': 'export const plot = () => {};' });
+    await assertMoves(visitor);
 
-  // A canvas that has one kind of context refuses any other.
-  await visitor.page.goto('about:blank');
-  const draw = `stage.canvas.getContext('2d');\n${files['draw.js']}`;
-  await visitor.open({ ...files, 'main.js': main, 'draw.js': draw });
-  await assertMoves(visitor);
-});
+    // A canvas that has one kind of context refuses any other.
+    await visitor.page.goto('about:blank');
+    const draw = `stage.canvas.getContext('2d');\n${files['draw.js']}`;
+    await visitor.open({ ...files, 'main.js': main, 'draw.js': draw });
+    await assertMoves(visitor);
+  },
+);

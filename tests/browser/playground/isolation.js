@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { visit } from './site.js';
+import { visit, visitIsolated } from './site.js';
 import { COUNTER, shared } from './visitor.js';
 
 visit('Stop ends the worker, and an endless loop is noticed and loses no edit', async (visitor) => {
@@ -22,7 +22,7 @@ visit('Stop ends the worker, and an endless loop is noticed and loses no edit', 
   await visitor.sees('#state', '');
 });
 
-visit('shared code has no origin, storage, document or network', async (visitor) => {
+async function assertConfined(visitor) {
   let requests = 0;
   const server = createServer((_, response) => {
     requests++;
@@ -44,11 +44,20 @@ visit('shared code has no origin, storage, document or network', async (visitor)
     ]) {
       assert.match(await visitor.evaluate(attempt), /^(Type|Network)Error/);
     }
+    const inner = `fetch('${url}').catch((error) => postMessage([origin, error.name].join()))`;
+    const fromOwnWorker = `await new Promise((resolve) => {
+      const worker = new Worker(URL.createObjectURL(new Blob([${JSON.stringify(inner)}])));
+      worker.onmessage = ({ data }) => resolve(data);
+    })`;
+    assert.equal(await visitor.evaluate(fromOwnWorker), '"null,TypeError"');
     assert.equal(requests, 0);
   } finally {
     server.close();
   }
-});
+}
+
+visit('shared code has no origin, storage, document or network', assertConfined);
+visitIsolated('it has none where it can share memory either', assertConfined);
 
 visit('a forged or unasked message ends the run, and the page goes on', async (visitor) => {
   for (const forgery of [

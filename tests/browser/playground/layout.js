@@ -95,7 +95,7 @@ visit('the site carries the licences of what it bundles', async ({ site }) => {
   }
 });
 
-visit('the development server runs the demos too', async (visitor) => {
+visit('the development server runs the demos too, and lets them share memory', async (visitor) => {
   const server = await createServer({
     ...VITE,
     cacheDir: temporaryFolder(),
@@ -105,6 +105,7 @@ visit('the development server runs the demos too', async (visitor) => {
     await server.listen();
     [visitor.site] = server.resolvedUrls.local;
     await visitor.open('solar');
+    assert.equal(await visitor.evaluate('crossOriginIsolated'), 'true');
     await visitor.page.close();
   } finally {
     await server.close();

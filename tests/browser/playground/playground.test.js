@@ -3,6 +3,7 @@
 import './demos.js';
 import './editing.js';
 import './isolation.js';
+import './threads.js';
 import './inspector.js';
 import './timeline.js';
 import './documents.js';

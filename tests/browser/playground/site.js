@@ -1,5 +1,5 @@
-// Builds the playground, serves it under a sub-path with no special headers, and gives each test a
-// fresh visitor.
+// Builds the playground, serves it under a sub-path with no special headers and with those that
+// isolate it, and gives each test a fresh visitor.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
@@ -7,7 +7,7 @@ import { build } from 'vite';
 import { ROOT } from '../../../npm/shell.js';
 import { launchBrowser } from '../../support/browser.js';
 import { temporaryFolder } from '../../support/project.js';
-import { serveFolder } from '../../support/server.js';
+import { ISOLATED, serveFolder } from '../../support/server.js';
 import { Visitor } from './visitor.js';
 
 const PATH = 'some/where/';
@@ -30,13 +30,17 @@ async function start() {
   const desktop = await browser.newContext(DESKTOP);
   // An idle tab keeps the window open, where there is one. Chromium is slow to make another.
   await desktop.newPage();
-  return { browser, desktop, server: await serveFolder(folder) };
+  const servers = {
+    plain: await serveFolder(folder),
+    isolated: await serveFolder(folder, ISOLATED),
+  };
+  return { browser, desktop, servers };
 }
 
 after(async () => {
-  const { browser, server } = (await started) ?? {};
+  const { browser, servers = {} } = (await started) ?? {};
   await browser?.close();
-  server?.close();
+  for (const server of Object.values(servers)) server.close();
 });
 
 /** A tab that finds nothing stored. That is quicker than a new profile for each test. */
@@ -51,9 +55,10 @@ async function freshTab(context, url) {
 }
 
 /** A test that fails on any console error, and on any request that leaves the site. */
-export function visit(name, body, device) {
+export function visit(name, body, device, host = 'plain') {
   test(name, async () => {
-    const { browser, desktop, server } = await (started ??= start());
+    const { browser, desktop, servers } = await (started ??= start());
+    const server = servers[host];
     const page = await (device
       ? browser.newPage({ ...DESKTOP, ...device })
       : freshTab(desktop, server.url));
@@ -75,4 +80,9 @@ export function visit(name, body, device) {
       await page.close();
     }
   });
+}
+
+/** The same, on a page that can share memory with workers. */
+export function visitIsolated(name, body) {
+  visit(name, body, undefined, 'isolated');
 }

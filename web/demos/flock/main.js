@@ -1,5 +1,6 @@
 // 50,000 starlings at dusk: one kernel finds neighbours and steers.
 import { component, createWorld, t } from 'stoa-ecs';
+import { createPool } from 'stoa-ecs/threads';
 import { measure, play, pointer, slider } from 'playground';
 import { draw } from './draw.js';
 import { HEIGHT, WIDTH, zoom } from './sky.js';
@@ -8,7 +9,8 @@ const SIGHT = 4;
 const xy = { x: t.f32, y: t.f32 };
 const Position = component('Position', xy);
 const Velocity = component('Velocity', xy);
-const world = createWorld({ components: [Position, Velocity] });
+const pool = await createPool(); // A thread for each core.
+const world = createWorld({ components: [Position, Velocity], pool });
 world.spawnBatch(50_000, Position, Velocity);
 
 // The index keeps itself current, and sees across the sky's edges.

@@ -1,12 +1,14 @@
 // Half a million particles, moved by a kernel or by a JS loop.
 import { component, createWorld, t } from 'stoa-ecs';
+import { createPool } from 'stoa-ecs/threads';
 import { choice, measure, play, pointer, slider } from 'playground';
 import { draw } from './draw.js';
 import { flowInJavaScript } from './loop.js';
 
 const Position = component('Position', { x: t.f32, y: t.f32 });
 const Spark = component('Spark', { age: t.f32, dx: t.f32, dy: t.f32 });
-const world = createWorld({ components: [Position, Spark] });
+const pool = await createPool(); // A thread for each core.
+const world = createWorld({ components: [Position, Spark], pool });
 world.spawnBatch(500_000, Position, Spark);
 
 // Stoa compiles this to WebAssembly SIMD. Change a number!

@@ -34,6 +34,17 @@ function importsNothingAbove(layer, height) {
 export default {
   forbidden: [
     ...LAYERS.map(importsNothingAbove),
+    {
+      // It is bundled apart, so what else it imports is there twice, and must have no state.
+      name: 'threads-borrow-through-the-entry',
+      severity: 'error',
+      from: { path: inside(['threads']) },
+      to: {
+        path: '^bindings/ts/',
+        pathNot: [inside(['threads', 'generated']), '^bindings/ts/(index|core/node)\\.ts$'],
+        dependencyTypesNot: ['type-only'],
+      },
+    },
     { name: 'no-circles', severity: 'error', from: {}, to: { circular: true } },
     // An import that is not followed could hide either fault.
     { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },

@@ -3,14 +3,14 @@
 
 // Returns the job's time, or a negative number if a thread was lost.
 __attribute__((import_module("env"), import_name("spread"))) double
-host_spread(stoa_job *job, uint32_t tasks, const void *kernel);
+host_spread(stoa_job *job, uint32_t tasks, const void *kernel, double time);
 
 __attribute__((import_module("env"), import_name("lock"))) void host_lock(bool is_held);
 
 __attribute__((import_module("env"), import_name("run"))) void host_run(void *kernel);
 
 static bool spread(stoa_job *job) {
-    job->time = (float)host_spread(job, job->tasks, job->kernel);
+    job->time = (float)host_spread(job, job->tasks, job->kernel, job->time);
     return job->time >= 0;
 }
 

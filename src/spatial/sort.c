@@ -266,9 +266,10 @@ static stoa_status sort(stoa_world *world, stoa_spatial *index) {
         count_members(index);
     }
     place_members(index);
-    copy_job copy = {{.work = copy_members, .tasks = index->position.dimensions + 2}, index};
-    STOA_TRY(stoa_threads_run(&world->context, &world->threads, &copy.job,
-                              stoa_threads_want(&world->threads, COPY_TIME * (float)index->count)));
+    copy_job copy = {
+        {copy_members, index->position.dimensions + 2, NULL, COPY_TIME * (float)index->count},
+        index};
+    STOA_TRY(stoa_threads_run(&world->context, &world->threads, &copy.job));
     index->cell_size = 1 / index->grid.axes[1].scale;
     index->row_gap = 2 * index->cell_size + ROW_GAP_MEMBERS * (double)index->grid.bucket_count /
                                                 (index->count + 1) / index->grid.axes[0].scale;

@@ -15,8 +15,8 @@ uint32_t stoa_threads_task_count(const stoa_threads *threads, float time) {
     return tasks < STOA_MAX_TASKS ? (uint32_t)tasks : STOA_MAX_TASKS;
 }
 
-stoa_status stoa_threads_run(stoa_context *context, const stoa_threads *threads, stoa_job *job,
-                             bool is_large) {
+stoa_status stoa_threads_run(stoa_context *context, const stoa_threads *threads, stoa_job *job) {
+    bool is_large = job->tasks > 0 && stoa_threads_want(threads, job->time);
     for (uint32_t task = 0; !is_large && task < job->tasks; task++) {
         job->work(job, task, 0);
     }

@@ -19,7 +19,9 @@ struct stoa_job {
     void (*work)(stoa_job *job, uint32_t task, uint32_t thread);
     uint32_t tasks;
     const void *kernel; // whose module the tasks run, or NULL
-    float time;         // that they would have taken on one thread, in nanoseconds; 0 if unknown
+    // On one thread, in nanoseconds: a guess, and afterwards a measure. That is 0 if the workers
+    // were asleep, and the job too small to wake them for.
+    float time;
 };
 
 typedef struct stoa_threads {
@@ -40,8 +42,7 @@ static inline bool stoa_threads_want(const stoa_threads *threads, float time) {
 // How many tasks work that takes so many nanoseconds should be cut into.
 uint32_t stoa_threads_task_count(const stoa_threads *threads, float time);
 
-// Does a job: on the caller alone, unless it `is_large`.
-stoa_status stoa_threads_run(stoa_context *context, const stoa_threads *threads, stoa_job *job,
-                             bool is_large);
+// Does a job: on the caller alone, unless its time is worth spreading.
+stoa_status stoa_threads_run(stoa_context *context, const stoa_threads *threads, stoa_job *job);
 
 #endif

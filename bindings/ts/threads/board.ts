@@ -15,6 +15,11 @@ export const enum At {
   Kernel,
   /** The size of the world's memory, which any thread may grow while it has the lock. */
   Pages,
+  /** The latest round that the caller has seen to its end. */
+  Closed,
+  /** How many workers want the caller to stay awake, and a 0 for them to rest on. See vigil.ts. */
+  Insisting,
+  Rest,
   /** The thread that has it, plus one. It starts a cache line. */
   Lock = 16,
   /** By thread: how many messages it has been sent. */
@@ -29,6 +34,14 @@ export const enum At {
 export const CRASHED = MAX_THREADS;
 
 const PAGE_SIZE = 65536;
+
+/**
+ * The milliseconds within which another thread should end its task, given one's own tasks. If it
+ * does not, it has lost its core, perhaps to the very thread that waits, which must then sleep.
+ */
+export function graceAfter(elapsed: number, done: number): number {
+  return 0.02 + (3 * elapsed) / Math.max(done, 1);
+}
 
 /** Makes a board. */
 export function createBoard(): Int32Array {

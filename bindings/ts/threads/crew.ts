@@ -44,6 +44,7 @@ export class Crew {
     /** Those that were asked for, the caller among them. */
     readonly threads: number,
     private readonly launchers: Launcher[],
+    private readonly mayRest: boolean,
   ) {
     this.started = new Promise((resolve) => (this.onStarted = resolve));
     for (let thread = 1; thread < threads; thread++) this.starting.add(thread);
@@ -69,10 +70,10 @@ export class Crew {
       const port = launch({ started: () => this.settle(thread), failed });
       hand = { thread, port, worlds: new Map(), deadBytes: 0 };
       this.hands.set(thread, hand);
-      const { board, core, threads } = this;
+      const { board, core, threads, mayRest } = this;
       const id = ++this.latestId;
       Atomics.store(board, At.Started + thread, -id);
-      this.send(hand, { board, core, id, thread, threads });
+      this.send(hand, { board, core, id, thread, threads, mayRest });
     } catch (error) {
       failed(error);
     }

@@ -11,6 +11,8 @@ const MOST_PAGES = 32768;
 /** Tasks do not recurse. */
 const STACK_BYTES = 64 << 10;
 const STACK_ALIGNMENT = 16;
+/** A smaller job would be over before a sleeping worker came. */
+const WAKING_THRESHOLDS = 4;
 
 /** What the worlds of a pool have in common. */
 export interface Commons {
@@ -65,7 +67,7 @@ export class Member implements Sharing, Briefing {
     const env = {
       ...given,
       memory: this.memory,
-      spread: (job: number, tasks: number, kernel: number) => this.spread(job, tasks, kernel),
+      spread: this.spread.bind(this),
       lock: (isHeld: number) => (isHeld ? this.lock() : this.unlock()),
       run: (share: number) => this.kernel?.entry?.(share),
     };
@@ -91,9 +93,9 @@ export class Member implements Sharing, Briefing {
     return (this.stacks + thread * STACK_BYTES) & -STACK_ALIGNMENT;
   }
 
-  /** Returns nanoseconds. */
-  private spread(job: number, tasks: number, address: number): number {
-    const { crew, rounds } = this.commons;
+  /** Takes and returns the `time` of a `stoa_job`. */
+  private spread(job: number, tasks: number, address: number, expected: number): number {
+    const { crew, rounds, threshold } = this.commons;
     const { board } = crew;
     // With no workers left the caller does these tasks, and makes no more.
     if (crew.hands.size === 0) this.exports.host_set_threads(1, 0);
@@ -105,9 +107,12 @@ export class Member implements Sharing, Briefing {
     board[At.World] = this.world;
     board[At.Kernel] = kernel;
     this.shared.publish();
-    const time = rounds.run((task) => this.exports.host_work(job, task, 0));
+    const least = 1000 * threshold;
+    const waking = WAKING_THRESHOLDS * least;
+    const work = (task: number) => this.exports.host_work(job, task, 0);
+    const time = 1e6 * rounds.run(work, expected >= waking);
     this.catchUp();
-    return time * 1e6;
+    return rounds.wasAlone && time >= least && time < waking ? 0 : time;
   }
 
   private catchUp(): void {

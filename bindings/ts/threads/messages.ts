@@ -8,6 +8,8 @@ export interface Start {
   readonly id: number;
   readonly thread: number;
   readonly threads: number;
+  /** Whether it may stop helping for a while, if it finds no core of its own. */
+  readonly mayRest: boolean;
 }
 
 /** Comes before the first job of a world. It replaces all that was known of that world. */

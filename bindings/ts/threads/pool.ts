@@ -98,6 +98,6 @@ export async function createPool(options: PoolOptions = {}): Promise<Pool> {
   if (threads === 1) return new WorkerPool(undefined);
   const core = await (compiled ??= compileShared(internals.coreBytes())).catch(() => undefined);
   if (core === undefined) return new WorkerPool(undefined, NO_COMPILING);
-  const crew = new Crew(core.module, threads, await findLaunchers());
+  const crew = new Crew(core.module, threads, await findLaunchers(), threshold > 0);
   return new WorkerPool({ core, crew, rounds: new Rounds(crew, patience), threshold });
 }

@@ -1,9 +1,7 @@
 // The caller's side of a job: it posts the round, works, and waits for what others have begun.
-import { At, CRASHED, takeTasks } from './board.js';
+import { At, CRASHED, graceAfter, takeTasks } from './board.js';
 import type { Crew } from './crew.js';
 
-/** A wait that is longer than this means that the worker has lost its core, and needs this one. */
-const SPIN_MS = 2;
 const NAP_MS = 10;
 /** A longer gap between two looks is the machine's sleep or a debugger, which stop workers too. */
 const LONGEST_GAP_MS = 100;
@@ -13,6 +11,8 @@ const LAST_ROUND = 2 ** 30;
 
 /** Runs the jobs of one pool. */
 export class Rounds {
+  /** Whether the caller did all the tasks of the latest job. */
+  wasAlone = false;
   /** A page's main thread may not. */
   private mayWait = true;
   private hasLost = false;
@@ -23,36 +23,41 @@ export class Rounds {
   ) {}
 
   /**
-   * Does the job that is on the board. Returns the milliseconds that one thread would have taken:
-   * 0 if the workers left nothing to judge by, and -1 if one was lost.
+   * Does the job that is on the board, with the workers that are awake or, if it `wakes`, all.
+   * Returns the milliseconds that one thread would have taken, or -1 if a worker was lost.
    */
-  run(work: (task: number) => void): number {
+  run(work: (task: number) => void, wakes: boolean): number {
     const { board, threads } = this.crew;
     const tasks = board[At.Tasks];
     const round = (board[At.Round] % LAST_ROUND) + 1;
     for (let task = 0; task < tasks; task++) Atomics.store(board, At.Claims + task, round);
     Atomics.store(board, At.Round, round);
-    Atomics.notify(board, At.Round);
+    if (wakes) Atomics.notify(board, At.Round);
     this.hasLost = false;
     const start = performance.now();
-    let done, elapsed;
+    let done = 0;
+    let elapsed;
     try {
       done = takeTasks(board, round, 0, threads, work);
     } finally {
       elapsed = performance.now() - start;
-      for (let task = 0; task < tasks; task++) this.finish(At.Claims + task, round, elapsed);
+      const grace = graceAfter(elapsed, done);
+      const limit = this.patience + MOST_SLOWNESS * elapsed;
+      for (let task = 0; task < tasks; task++) this.finish(At.Claims + task, round, grace, limit);
+      Atomics.store(board, At.Closed, round);
     }
     if (this.hasLost) return -1;
-    return done > 0 ? (elapsed * tasks) / done : 0;
+    this.wasAlone = done === tasks;
+    return done > 0 ? (elapsed * tasks) / done : performance.now() - start;
   }
 
-  private finish(claim: number, round: number, elapsed: number): void {
+  private finish(claim: number, round: number, grace: number, limit: number): void {
     const { board } = this.crew;
     // A task is still open only if one of the caller's has thrown.
     const held = Atomics.compareExchange(board, claim, round, 0);
     if (held >= 0) return;
     if (~held < CRASHED && this.crew.hands.has(~held)) {
-      this.waitWhile(claim, held, this.patience + MOST_SLOWNESS * elapsed);
+      this.waitWhile(claim, held, grace, limit);
     }
     if (Atomics.exchange(board, claim, 0) !== 0) this.lose(~held % CRASHED);
   }
@@ -61,7 +66,7 @@ export class Rounds {
   lock(): void {
     const { board } = this.crew;
     for (let holder; (holder = Atomics.compareExchange(board, At.Lock, 0, 1)) !== 0;) {
-      if (!this.waitWhile(At.Lock, holder, this.patience, false)) this.lose(holder - 1);
+      if (!this.waitWhile(At.Lock, holder, Infinity, this.patience)) this.lose(holder - 1);
     }
   }
 
@@ -72,13 +77,14 @@ export class Rounds {
     Atomics.compareExchange(this.crew.board, At.Lock, thread + 1, 0);
   }
 
-  /** Returns false if the word still has its value after `limit` milliseconds. */
-  private waitWhile(at: number, value: number, limit: number, isNotified = true): boolean {
+  /** Spins for `grace` milliseconds, and then sleeps. False if the word has its value after `limit`. */
+  private waitWhile(at: number, value: number, grace: number, limit: number): boolean {
     const { board } = this.crew;
     let waited = 0;
     for (let before = performance.now(); Atomics.load(board, at) === value;) {
       if (waited > limit) return false;
-      if (waited > SPIN_MS && isNotified && this.mayWait) this.nap(at, value);
+      const isUrged = waited < NAP_MS && Atomics.load(board, At.Insisting) > 0;
+      if (waited > grace && this.mayWait && !isUrged) this.nap(at, value);
       const now = performance.now();
       waited += Math.min(now - before, LONGEST_GAP_MS);
       before = now;

@@ -2,12 +2,7 @@
 import type { Exports } from '../generated/exports.js';
 import { At, SharedMemory, takeTasks } from './board.js';
 import type { KernelNews, Message, Start, WorldNews } from './messages.js';
-
-/**
- * Waking takes longer than many a job, and may put a worker on the caller's own core. So it stays
- * awake for twice as long as its last job took, within these bounds.
- */
-const AWAKE_MS = { least: 1, most: 8 };
+import { Vigil } from './vigil.js';
 
 type Entry = (kernel: number) => void;
 
@@ -23,9 +18,9 @@ const port = (nodeProcess?.getBuiltinModule?.('node:worker_threads').parentPort 
 
 const worlds = new Map<number, World>();
 let start: Start;
+let vigil: Vigil;
 let received = 0;
 let latestRound = 0;
-let bedtime = 0;
 let entry: Entry | undefined;
 
 function addWorld({ world, memory, stack }: WorldNews): void {
@@ -62,15 +57,18 @@ function addKernel({ world, kernel, module }: KernelNews): void {
   kernels.set(kernel, new WebAssembly.Instance(module, imports).exports.run as Entry);
 }
 
-/** What is read here may be of a later round, but then no claim of this one is left to take. */
-function help(round: number): void {
+/**
+ * Returns how many tasks it did. What is read here may be of a later round, but then no claim of
+ * this one is left to take.
+ */
+function help(round: number): number {
   const { board, thread, threads } = start;
   const job = board[At.Job];
   const kernel = board[At.Kernel];
   const world = worlds.get(board[At.World]);
   entry = world?.kernels.get(kernel);
-  if (world === undefined || (kernel !== 0 && entry === undefined)) return;
-  takeTasks(board, round, thread, threads, (task) => {
+  if (world === undefined || (kernel !== 0 && entry === undefined)) return 0;
+  return takeTasks(board, round, thread, threads, (task) => {
     world.shared.catchUp();
     world.exports.host_work(job, task, thread);
   });
@@ -84,13 +82,10 @@ function serve(): void {
     if (Atomics.load(board, At.Started + thread) !== id) return;
     if (Atomics.load(board, At.Mail + thread) > received) return;
     const begun = performance.now();
-    if (round !== latestRound) help(round);
+    const done = round === latestRound ? 0 : help(round);
     latestRound = round;
-    const now = performance.now();
-    const awake = Math.min(Math.max(2 * (now - begun), AWAKE_MS.least), AWAKE_MS.most);
-    bedtime = Math.max(bedtime, now + awake);
-    while (Atomics.load(board, At.Round) === round && performance.now() < bedtime);
-    Atomics.wait(board, At.Round, round);
+    if (done > 0) vigil.afterTasks(round, done, begun);
+    vigil.awaitNext(round);
   }
 }
 
@@ -98,6 +93,7 @@ port.onmessage = ({ data }: MessageEvent<Message>) => {
   received++;
   if ('board' in data) {
     start = data;
+    vigil = new Vigil(data.board, data.mayRest);
     Atomics.compareExchange(data.board, At.Started + data.thread, -data.id, data.id);
     port.postMessage(null);
   } else if ('memory' in data) {

@@ -144,13 +144,14 @@ stoa_status stoa_sources_prepare(stoa_world *world, stoa_sources *sources, const
         }
         room = source->is_frozen && !index ? freeze(view, source, columns, room) : room;
     }
-    bool is_large = time > 0 && stoa_threads_want(&world->threads, time);
-    gather_job work = {
-        {.work = gather,
-         .tasks = is_large ? stoa_threads_task_count(&world->threads, time) : time > 0},
-        sources,
-        ids};
-    return stoa_threads_run(&world->context, &world->threads, &work.job, is_large);
+    if (time == 0) {
+        return STOA_OK;
+    }
+    uint32_t tasks = stoa_threads_want(&world->threads, time)
+                         ? stoa_threads_task_count(&world->threads, time)
+                         : 1;
+    gather_job work = {{gather, tasks, NULL, time}, sources, ids};
+    return stoa_threads_run(&world->context, &world->threads, &work.job);
 }
 
 stoa_status stoa_sources_begin_walks(stoa_world *world, const stoa_sources *sources) {

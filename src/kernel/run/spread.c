@@ -120,7 +120,8 @@ static stoa_status make_shares(stoa_world *world, stoa_kernel *kernel) {
 }
 
 bool stoa_spread_prepare(stoa_world *world, stoa_kernel *kernel) {
-    return make_shares(world, kernel) == STOA_OK;
+    // The pool may have been found empty since, while an index was built.
+    return world->threads.count > 1 && make_shares(world, kernel) == STOA_OK;
 }
 
 static void run_sorted(stoa_kernel *own, uint32_t first, uint32_t end) {
@@ -187,14 +188,19 @@ stoa_status stoa_spread_run(stoa_world *world, stoa_kernel *kernel) {
     for (uint32_t at = 0; at < kernel->view->tables.count; at++) {
         rows += stoa_round_up(kernel->view->tables.items[at]->count, STOA_ROW_PADDING);
     }
-    uint32_t tasks = stoa_threads_task_count(&world->threads, kernel->pace.row_time * (float)rows);
+    // A run that is only on trial counts as just large enough.
+    float time = kernel->pace.row_time * (float)rows;
+    time = stoa_threads_want(&world->threads, time) ? time : world->threads.threshold;
+    uint32_t tasks = stoa_threads_task_count(&world->threads, time);
     uint32_t portion = stoa_round_up(rows / tasks + 1, STOA_ROW_PADDING);
     bool has_module = kernel->run_share == world->threads.run_module;
     kernel_job run = {
-        {work, (rows + portion - 1) / portion, has_module ? kernel : NULL, 0}, kernel, portion};
-    stoa_status status = stoa_threads_run(&world->context, &world->threads, &run.job, true);
+        {work, (rows + portion - 1) / portion, has_module ? kernel : NULL, time}, kernel, portion};
+    stoa_status status = stoa_threads_run(&world->context, &world->threads, &run.job);
     if (run.job.time > 0) {
         kernel->pace.row_time = run.job.time / (float)rows;
+    } else if (world->threads.threshold > 0) {
+        kernel->pace.rest = RESTING_RUNS;
     }
     kernel->log.status = status;
     join_logs(world, kernel, threads);

@@ -65,6 +65,8 @@ test('several worlds share a pool', () => {
 
 test('the survivors game is the same with a pool as it comes', async () => {
   const pool = await startPool(3, { threshold: undefined });
+  // Such workers rest if they find the caller held up.
+  workers.mustHelp = false;
   const [alone, pooled] = [undefined, pool].map((given) => {
     const game = createGame(1, given);
     for (let tick = 0; tick < 40; tick++) game.step({ x: 1, y: 0 });

@@ -32,8 +32,21 @@ export function resize({ width, height, ratio }: StageSize): void {
   stage.canvas.height = Math.round(height * ratio);
 }
 
+/** Firefox throws if a canvas that came from a page is asked again for the context that it has. */
+function rememberContext(canvas: OffscreenCanvas): void {
+  let made: { kind: string; context: unknown } | undefined;
+  const getContext = (kind: OffscreenRenderingContextId, options?: unknown) => {
+    if (made) return made.kind === kind ? made.context : null;
+    const context = OffscreenCanvas.prototype.getContext.call(canvas, kind, options);
+    if (context) made = { kind, context };
+    return context;
+  };
+  Object.assign(canvas, { getContext });
+}
+
 /** Takes the canvas that the frame made. */
 export function attachCanvas(canvas: OffscreenCanvas, size: StageSize): void {
+  rememberContext(canvas);
   stage.canvas = canvas;
   resize(size);
 }

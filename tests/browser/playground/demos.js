@@ -52,7 +52,12 @@ visit(
   'the solar system comes from a scene with prefabs, and moons follow planets',
   async (visitor) => {
     await visitor.open('solar');
+    // As Firefox does, once the canvas has a context.
+    await visitor.evaluate(
+      `OffscreenCanvas.prototype.getContext = () => { throw new Error('Asked again'); }`,
+    );
     await assertMoves(visitor);
+    await visitor.tab('Entities');
     await visitor.page.getByLabel('Search entities').fill('jupiter');
     await visitor.seesAll('[role=treeitem] b', ['Jupiter']);
     const distances = `world.childrenOf(selected).map((moon) => {

@@ -12,7 +12,7 @@ export function median(values) {
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }
 
-/** A study's variant may replace this, to leave a part of each step out. */
+/** A side of a pair may replace this, to leave a part of each step out. */
 let untimedMs = () => 0;
 const now = () => performance.now() - untimedMs();
 
@@ -101,11 +101,33 @@ export function measureWorkload(workload, createStore, idiom, effort) {
   return result;
 }
 
+/**
+ * How many times as fast the second of two variants is. A shared machine can halve its speed from
+ * one process to the next, so they take turns in one, and the figure is the median of the turns.
+ */
+async function measurePair(variants, effort, host) {
+  const sides = [];
+  for (const variant of variants) sides.push({ ...(await variant(host)), steps: 0 });
+  const timeOf = (side, warmUpMs) => {
+    untimedMs = side.untimedMs ?? (() => 0);
+    const turn = { warmUpMs, sampleMs: effort.sampleMs / 3, sampleCount: 3 };
+    const { value, steps } = sample(side.step, turn, side.reset);
+    side.steps += steps;
+    return value;
+  };
+  for (const side of sides) timeOf(side, effort.warmUpMs);
+  const ratios = Array.from({ length: 2 * effort.sampleCount - 1 }, () => {
+    const [first, second] = sides.map((side) => timeOf(side, effort.sampleMs / 3));
+    return first / second;
+  });
+  for (const { check, steps } of sides) await check(steps);
+  return { unit: 'ratio', value: median(ratios) };
+}
+
 async function measureStudy(study, variant, effort, host) {
+  if (study.unit === 'pair') return measurePair(variant, effort, host);
   const startMs = performance.now();
-  const prepared = await variant(host);
-  const { step, reset, per = 1, bytes, check } = prepared;
-  untimedMs = prepared.untimedMs ?? untimedMs;
+  const { step, reset, per = 1, bytes, check } = await variant(host);
   const elapsedMs = performance.now() - startMs;
   if (study.unit === 'time') {
     const { unit, value, samples, steps } = sample(step, effort, reset);

@@ -70,5 +70,7 @@ export function summarize(benchmarks, results) {
 
 /** Of two rounds of a case: a failure, or else the better, since other work only slows one down. */
 export function keptRound(earlier, later) {
-  return later.error !== undefined || later.value < earlier.value ? later : earlier;
+  // That slows both sides of a pair, so neither of its ratios is the truer.
+  const isBetter = later.unit !== 'ratio' && later.value < earlier.value;
+  return later.error !== undefined || isBetter ? later : earlier;
 }

@@ -20,6 +20,9 @@ function formatValue({ unit, value, error }) {
   if (error !== undefined) {
     return 'FAILED';
   }
+  if (unit === 'ratio') {
+    return formatRatio({ ratio: value });
+  }
   return unit === 'bytes' ? `${formatNumber(value)} bytes` : formatTime(value);
 }
 

@@ -7,16 +7,16 @@ import survivors from './survivors.js';
 
 const variants = {};
 for (const [name, study] of Object.entries({ flocking, circles, survivors })) {
-  variants[name] = study.variants.stoa;
-  variants[`${name}, with a pool`] = pooled(study.variants.stoa);
-  variants[`${name}, its serial part`] = serialPart(study.variants.stoa);
+  const { stoa } = study.variants;
+  variants[name] = [stoa, pooled(stoa)];
+  variants[`${name}, its serial part`] = [stoa, serialPart(stoa)];
 }
 
 export default {
   summary:
-    'Three programs alone and with a pool of all cores. The targets on two are 1.6, 1.6 and 1.25.',
-  unit: 'time',
+    'Speed with a pool of all cores, against none. The targets on two cores are 1.6, 1.6 and 1.25.',
+  unit: 'pair',
   browser: true,
-  against: { 'no pool': (name) => name.split(',')[0] },
+  against: {},
   variants,
 };

@@ -23,14 +23,9 @@ const alone = [
 ];
 
 export default {
-  summary: 'Other workloads and studies, alone and with a pool. None should fall below 0.95.',
-  unit: 'time',
+  summary: 'Speed with a pool, against none. None should fall below 0.95.',
+  unit: 'pair',
   browser: true,
-  against: { 'no pool': (name) => name.split(',')[0] },
-  variants: Object.fromEntries(
-    alone.flatMap(([name, variant]) => [
-      [name, variant],
-      [`${name}, with a pool`, pooled(variant)],
-    ]),
-  ),
+  against: {},
+  variants: Object.fromEntries(alone.map(([name, variant]) => [name, [variant, pooled(variant)]])),
 };

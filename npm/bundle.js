@@ -9,6 +9,12 @@ const COPY_COUNT = 48;
 
 const ENTRY_POINTS = ['index', 'ambient', 'threads'];
 
+/** Files that are entry points built again, around a library that has no core inside it. */
+const EXTERNAL = { external: 'index', 'external-threads': 'threads' };
+
+/** The source of each file that users import, by its name. */
+const SOURCES = Object.fromEntries(ENTRY_POINTS.map((name) => [name, name]));
+
 /** Where tsc writes, and finds its last output when little has changed. */
 const ALL_DECLARATIONS = 'build/types';
 
@@ -56,17 +62,15 @@ function copyModules() {
 /**
  * Makes the other entry points import the main one. A shared chunk would be a second file to load at
  * every start.
- * @param {string} extension
+ * @param {string} path of that file
  * @returns {import('esbuild').Plugin}
  */
-function importMainEntry(extension) {
+function importMainEntry(path) {
   return {
     name: 'import-main-entry',
     setup(build) {
       build.onResolve({ filter: /^\.+\/index\.js$/ }, ({ importer }) =>
-        /(ambient|pool)\.ts$/.test(importer)
-          ? { path: `./index${extension}`, external: true }
-          : null,
+        /(ambient|pool)\.ts$/.test(importer) ? { path, external: true } : null,
       );
     },
   };
@@ -98,11 +102,19 @@ export async function bundle(folder, target, options) {
     embed(/generated[\\/]binary\.ts$/, binary),
     embed(/worker-source\.ts$/, `export const WORKER_SOURCE = ${JSON.stringify(worker.text)};`),
   ];
-  for (const { format, extension } of FORMATS) {
+  const noCore = embed(/inlined\.ts$/, 'export const inlinedCore = () => undefined;');
+  const builds = FORMATS.flatMap((format) => [
+    { ...format, sources: SOURCES, main: 'index', stubs: [] },
+    { ...format, sources: EXTERNAL, main: 'external', stubs: [noCore] },
+  ]);
+  for (const { format, extension, sources, main, stubs } of builds) {
     await esbuild
       .build({
         absWorkingDir: ROOT,
-        entryPoints: ENTRY_POINTS.map((name) => `bindings/ts/${name}.ts`),
+        entryPoints: Object.entries(sources).map(([out, name]) => ({
+          in: `bindings/ts/${name}.ts`,
+          out,
+        })),
         outdir: folder,
         outExtension: { '.js': extension },
         bundle: true,
@@ -114,7 +126,7 @@ export async function bundle(folder, target, options) {
         minifySyntax: true,
         // CommonJS has no URL of its own, and starts workers from their text.
         define: format === 'cjs' ? { 'import.meta.url': 'undefined' } : {},
-        plugins: [...embedded, copyModules(), importMainEntry(extension)],
+        plugins: [...stubs, ...embedded, copyModules(), importMainEntry(`./${main}${extension}`)],
       })
       .catch(() => {
         throw new Failure('The TypeScript wrapper could not be bundled.');
@@ -152,10 +164,10 @@ export async function emitDeclarations() {
   await copyDeclarations(['host', ...ENTRY_POINTS]);
   fs.writeFileSync(join(ROOT, 'dist/types/package.json'), '{ "type": "commonjs" }\n');
 
-  for (const name of ENTRY_POINTS) {
+  for (const [file, name] of Object.entries({ ...SOURCES, ...EXTERNAL })) {
     const text = `import './types/host.js';\nexport * from './types/${name}.js';\n`;
     for (const { declarations } of FORMATS) {
-      fs.writeFileSync(join(ROOT, 'dist', name + declarations), text);
+      fs.writeFileSync(join(ROOT, 'dist', file + declarations), text);
     }
   }
 

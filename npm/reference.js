@@ -25,7 +25,7 @@ const SECTIONS = [
   { title: 'Prefabs, scenes and saves', pattern: /document/, guide: 'scenes.md' },
   { title: 'Snapshots', pattern: /snapshot/, guide: 'rollback.md' },
   { title: 'Threads', pattern: /threads\/|sharing/, guide: 'threads.md' },
-  { title: 'Errors and start-up', pattern: /core\//, guide: 'errors.md' },
+  { title: 'Errors and start-up', pattern: /core\/|features\/init/, guide: 'errors.md' },
   { title: 'Values and their types', pattern: /inference/, guide: 'components.md#types' },
 ];
 

@@ -1,5 +1,5 @@
 // The public face of stoa-ecs.
-export { init } from './core/module.js';
+export { init } from './features/init.js';
 /** @internal */
 export { internals } from './core/internals.js';
 export type { Pool } from './core/sharing.js';

@@ -89,6 +89,9 @@ endforeach()
 # A long function that has one caller deflates better apart, where its locals are numbered from 0.
 target_link_options(stoa PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
 
+# npm/size.js reads the names of the functions.
+target_link_options(stoa PRIVATE --emit-symbol-map)
+
 add_executable(describe bindings/wasm/describe.c)
 
 # clang-tidy reads the bindings against the same libc.

@@ -13,6 +13,7 @@ import { assertExampleRows, createProject, publishRepository } from '../support/
 import { project, runNode, write } from './installed.js';
 // These run in this process, so that the package is packed and installed once.
 import './node.js';
+import './external.js';
 import './browser.js';
 import './threads.js';
 import './types.js';
@@ -83,8 +84,8 @@ describe('the tarball', () => {
     const others = readdirSync(folder, { recursive: true })
       .map((file) => file.replaceAll('\\', '/'))
       .filter((file) => !/^(dist$|dist\/types|schemas$|schemas\/\w+\.json$)/.test(file));
-    const entries = ['ambient', 'index', 'threads'].flatMap((name) =>
-      ['cjs', 'd.cts', 'd.ts', 'js'].map((extension) => `dist/${name}.${extension}`),
+    const entries = ['ambient', 'external', 'external-threads', 'index', 'threads'].flatMap(
+      (name) => ['cjs', 'd.cts', 'd.ts', 'js'].map((extension) => `dist/${name}.${extension}`),
     );
     const expected = ['LICENSE', 'NOTICE', 'README.md', 'package.json'];
     const wasm = ['dist/stoa.wasm', 'dist/stoa.d.cts', 'dist/stoa.d.ts'];

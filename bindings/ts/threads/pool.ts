@@ -96,7 +96,8 @@ export async function createPool(options: PoolOptions = {}): Promise<Pool> {
     typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false;
   if (!isIsolated) return new WorkerPool(undefined, NOT_ISOLATED);
   if (threads === 1) return new WorkerPool(undefined);
-  const core = await (compiled ??= compileShared(internals.coreBytes())).catch(() => undefined);
+  compiled ??= compileShared(internals.coreBytes());
+  const core = await compiled.catch(() => undefined);
   if (core === undefined) return new WorkerPool(undefined, NO_COMPILING);
   const crew = new Crew(core.module, threads, await findLaunchers(), threshold > 0);
   return new WorkerPool({ core, crew, rounds: new Rounds(crew, patience), threshold });

@@ -127,7 +127,7 @@ async function receive(
   if (HTML_START.test(new TextDecoder().decode(bytes.subarray(0, 256)))) {
     throw new EcsError(
       'ECS_FETCH',
-      `${label} is an HTML page, not JSON. Development servers send one for a file that they ` +
+      `${label} is an HTML page. Development servers send one for a file that they ` +
         'cannot find: check the path.',
       { url: label, status },
     );
@@ -139,14 +139,19 @@ function isResponse(value: unknown): value is Response {
   return isObject(value) && typeof value.status === 'number' && 'body' in value;
 }
 
+/** Whether a value says where a file is. */
+export function isAddress(value: unknown): value is DocumentUrl {
+  return typeof value === 'string' || value instanceof URL || isResponse(value);
+}
+
 async function download(from: unknown, load: Load): Promise<Download> {
   const { signal } = load;
   signal.throwIfAborted();
   const file = new FileProgress(load);
-  if (isResponse(from)) return receive(from, from.url || 'The response', load, file);
-  if (typeof from !== 'string' && !(from instanceof URL)) {
+  if (!isAddress(from)) {
     throw wrongArgument('The address of a document', 'a URL, a Response or a path', from);
   }
+  if (isResponse(from)) return receive(from, from.url || 'The response', load, file);
   const url = typeof from === 'string' ? await locate(from) : from;
   if (url.protocol !== 'file:' || !hasFiles()) {
     const response = await attempt(url.href, load, () => fetch(url, { signal }));

@@ -1,0 +1,69 @@
+// stoa-ecs/external: the library without its core, which it fetches.
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import * as vite from 'vite';
+import { launchBrowser, openPage } from '../support/browser.js';
+import { serveFolder } from '../support/server.js';
+import { project, runNode, write } from './installed.js';
+
+const PLAY = `
+  const Count = stoa.component('Count', stoa.t.i32);
+  const play = (options) => {
+    const world = stoa.createWorld(options);
+    world.spawnBatch(1000, Count(2));
+    return world.kernel({ each: { c: Count }, code: "sum('all', c.value)" }).run().all;
+  };`;
+
+/** What a module prints in Node, which has `stoa`, `play` and the path `wasm`. */
+async function printedBy(code) {
+  const head = `import * as stoa from 'stoa-ecs/external';
+    const wasm = 'node_modules/stoa-ecs/dist/stoa.wasm';`;
+  const output = await runNode('--input-type=module', '--eval', head + PLAY + code);
+  return output.trim().split('\n');
+}
+
+describe('the external entry point', () => {
+  test('has the same exports, and works after init, also with its own pool', async () => {
+    const lines = await printedBy(`
+      import * as whole from 'stoa-ecs';
+      import { createPool } from 'stoa-ecs/external/threads';
+      await stoa.init(wasm);
+      const pool = await createPool({ threads: 2, threshold: 0 });
+      console.log(String(Object.keys(stoa)) === String(Object.keys(whole)), play(), play({ pool }), pool.threads);`);
+    assert.deepEqual(lines, ['true 2000 2000 2']);
+  });
+
+  test('says what is missing before init, and refuses another file', async () => {
+    const lines = await printedBy(`
+      import { createPool } from 'stoa-ecs/external/threads';
+      const attempts = [async () => play(), stoa.init, () => createPool({ threads: 2 }),
+        () => stoa.init('package.json'), () => stoa.init('nowhere.wasm')];
+      for (const attempt of attempts) await attempt().catch((error) => console.log(error.code, error.message));`);
+    assert.equal(lines.length, 5);
+    for (const line of lines.slice(0, 3)) assert.match(line, /^ECS_STATE .*await init\(url\)/);
+    assert.match(lines[3], /^ECS_FETCH .*package\.json is not the stoa\.wasm of this version/);
+    assert.match(lines[4], /^ECS_FETCH .*nowhere\.wasm/);
+  });
+
+  test("runs from Vite's build, whose script holds no core", async (context) => {
+    write('external/index.html', '<!doctype html><script type="module" src="./main.js"></script>');
+    write(
+      'external/main.js',
+      `import * as stoa from 'stoa-ecs/external';
+       import { createPool } from 'stoa-ecs/external/threads';
+       import url from 'stoa-ecs/stoa.wasm?url';
+       ${PLAY}
+       globalThis.result = stoa.init(url).then(() => createPool()).then((pool) => play({ pool }));`,
+    );
+    const root = join(project, 'external');
+    const { output } = await vite.build({ root, logLevel: 'warn' });
+    assert.ok(output.every(({ code = '' }) => !/[\w+/]{10000}/.test(code)));
+    const server = await serveFolder(join(root, 'dist'));
+    context.after(server.close);
+    const browser = await launchBrowser();
+    context.after(() => browser.close());
+    const { page, errors } = await openPage(browser, server.url);
+    assert.deepEqual([await page.evaluate(() => globalThis.result), errors], [2000, []]);
+  });
+});

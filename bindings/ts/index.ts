@@ -75,6 +75,7 @@ export type { Commands } from './features/commands.js';
 export type { Field } from './operations/field.js';
 export type { ParentOptions } from './operations/hierarchy.js';
 export type { ResetOptions, WorldOptions } from './world/options.js';
+export type { Store } from './state/stores.js';
 export { NONE } from './state/state.js';
 export type { FailedRun, Stage, SystemStat } from './features/systems/system-types.js';
 export type { Meta, Row, Select, Verbs, Write, Written } from './operations/verb-types.js';

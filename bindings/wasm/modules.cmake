@@ -74,7 +74,7 @@ endfunction()
 optimise("-Os;-finline-functions"
     "base/(array|context|hash|index|number|radix|ranking)" "schema/(heap|value)" "(query|storage)/[a-z_]+"
     "world/(batch|checks|despawn|insert|inspect|matrices|move|patch|plain|queue|room|shortcuts)"
-    "world/(command|events|order|link_parts|links|relations|submit|transaction|views|walk)" "schedule/events"
+    "world/(command|events|order|link_parts|links|relations|submit|transaction|views|walk|watchers)" "schedule/events"
     "kernel/run/(effects|log|plan|run|search|sorted|spread|writes)"
     "spatial/(grid|query|sort)" "snapshot/(checksum|read|restore)" "wasm/(changes|exports|host)"
     "maths/calculator_f(32|64)"

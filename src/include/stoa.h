@@ -21,5 +21,6 @@
 #include "stoa/spatial.h"
 #include "stoa/systems.h"
 #include "stoa/transforms.h"
+#include "stoa/watchers.h"
 
 #endif

@@ -1,9 +1,10 @@
 // Lists a view's entities by a field, or at random. Both start from the order of slots, so neither
 // depends on the tables that hold them.
+#include "world/order.h"
+
 #include "base/hash.h"
 #include "base/radix.h"
 #include "storage/rows.h"
-#include "world/world.h"
 
 #include <math.h>
 
@@ -163,6 +164,13 @@ static stoa_entity *list_handles(const stoa_store *store, sorting work, stoa_lis
     }
     *entities = (stoa_list){handles, work.count};
     return handles;
+}
+
+stoa_status stoa_view_by_slot(stoa_world *world, const stoa_view *view, stoa_list *entities) {
+    sorting work;
+    STOA_TRY(gather(world, view, &work));
+    list_handles(&world->store, work, entities);
+    return STOA_OK;
 }
 
 stoa_status stoa_view_sorted(stoa_world *world, const stoa_view *view, stoa_component component,

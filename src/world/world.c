@@ -87,6 +87,7 @@ void stoa_world_destroy(stoa_world *world) {
         stoa_reader_destroy(world, world->readers.items[0]);
     }
     STOA_FREE(&world->context, world->readers);
+    STOA_FREE(&world->context, world->followed);
     while (world->loans.count > 0) {
         stoa_world_drop_loan(world);
     }

@@ -41,6 +41,7 @@ struct stoa_world {
     stoa_tracker tracker;
     stoa_selector selector;
     STOA_ARRAY(stoa_reader *) readers;
+    STOA_ARRAY(struct stoa_watcher *) followed;
     stoa_schedule schedule;
     stoa_event_queues events;
     stoa_owned *owned; // newest first

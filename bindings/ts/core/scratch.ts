@@ -6,8 +6,11 @@ import { encodeText, mostBytes } from './text.js';
 
 const LARGEST_BLOCK = 2 ** 31 - 2 ** 20;
 
-/** The flags of `Scratch.chores`. `Settle` is for subscriptions and host objects. */
-export const Chore = { Release: 1, Settle: 2 } as const;
+/**
+ * The flags of `Scratch.chores`. `Settle` is for subscriptions and host objects, and `Watch` for
+ * stores that have heard of everything so far.
+ */
+export const Chore = { Release: 1, Settle: 2, Watch: 4 } as const;
 
 /** What a scratch needs of the `Core` that owns it. */
 interface Owner extends Heap {

@@ -41,6 +41,11 @@ export class Commands<Known extends AnyComponent = AnyComponent> {
     this.#log = new CommandLog(state);
   }
 
+  /** @internal Vue wraps no object that has a tag in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return 'Commands';
+  }
+
   /** How many commands are waiting. */
   get length(): number {
     return this.#log.length;

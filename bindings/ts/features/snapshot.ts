@@ -23,6 +23,11 @@ export class Snapshot {
     this.state = state;
   }
 
+  /** @internal Vue wraps no object that has a tag in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return 'Snapshot';
+  }
+
   /** The state in a versioned format with an integrity check. Host objects stay behind. */
   toBytes(): Uint8Array {
     const core = this.state.core.disposed ? new Core() : this.state.core;

@@ -57,6 +57,11 @@ class AnyField implements Field<unknown> {
     this.codec = place.codec;
   }
 
+  /** @internal Vue wraps no object that has a tag in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return 'Field';
+  }
+
   get(entity: EntityRef): unknown {
     return requirePart(this.state, entity, this.binding, this.codec, this.place.packedOffset);
   }
@@ -110,6 +115,8 @@ class NumberField extends AnyField {
     f64[slot + 1] = number;
     if (!core.exports.host_write_number(this.id, this.leaf, this.offset, this.kind)) {
       super.set(entity, number);
+    } else if (core.scratch.chores !== 0) {
+      this.state.stores.touch();
     }
   }
 }

@@ -9,6 +9,7 @@ import type { CodecHost } from '../schema/codec.js';
 import { FrozenCopies } from '../schema/frozen.js';
 import { HostObjects } from '../schema/objects.js';
 import { type Binding, Registry, type Resolver } from '../schema/registry.js';
+import { Stores } from './stores.js';
 import { Subscriptions } from './subscriptions.js';
 import { Tables } from './tables.js';
 import { claimWorldId } from './world-ids.js';
@@ -30,6 +31,7 @@ export class WorldState implements CodecHost {
   readonly registry: Registry;
   readonly tables: Tables;
   readonly subscriptions: Subscriptions;
+  readonly stores: Stores = new Stores(this);
   /** Those of the kernels that are in use, by address. */
   readonly links = new Map<number, Link>();
   /** The resources that are lent, by component. */
@@ -75,6 +77,7 @@ export class WorldState implements CodecHost {
 
   private settle(): void {
     this.core.scratch.release();
+    this.stores.touch();
     const failures = this.subscriptions.deliver();
     if (this.objects.size > 0) this.objects.collect();
     if (!this.subscriptions.active && this.objects.size === 0) {
@@ -91,6 +94,7 @@ export class WorldState implements CodecHost {
     }
     const error = this.core.errorOf(status);
     this.core.scratch.release();
+    this.stores.touch();
     // The call's own failure came first, so it is the one that is thrown.
     this.subscriptions.deliver();
     throw error;

@@ -38,6 +38,11 @@ class WorkerPool implements Pool {
     this.#reason = reason;
   }
 
+  /** @internal Vue wraps no object that has a tag in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return 'Pool';
+  }
+
   get threads(): number {
     return 1 + (this.#commons?.crew.hands.size ?? 0);
   }

@@ -38,6 +38,11 @@ export class ChangeReader {
     state.finalizer.register(this, destroyer(core, this.#address), this);
   }
 
+  /** @internal Vue wraps no object that has a tag in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return 'ChangeReader';
+  }
+
   /** The net changes since the last read, or since the reader was made. */
   read(): Changes {
     const { core } = this.#state;

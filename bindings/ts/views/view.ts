@@ -8,6 +8,7 @@ import type { ComponentRef, Parts, SchemaNamed } from '../schema/names.js';
 import { writeMatrices } from '../operations/matrices.js';
 import { putBundle, putCommand, putHead } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
+import type { Store } from '../state/stores.js';
 import type { DataBinding } from './cell.js';
 import { ChangeReader } from './changes.js';
 import type { Chunk } from './chunk.js';
@@ -50,6 +51,11 @@ export class View<
     });
     this.walker = new Walker(state, this.address, this.#data);
     core.scratch.release();
+  }
+
+  /** @internal Vue wraps no object that has a tag in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return 'View';
   }
 
   /**
@@ -196,6 +202,18 @@ export class View<
   changes(): ChangeReader {
     checkCount(arguments, 0, 'world.view(A, B).changes()');
     return new ChangeReader(this.state, this.address);
+  }
+
+  /** A store of the entities that match, in ascending slot order. */
+  watch(): Store<readonly Entity[]> {
+    checkCount(arguments, 0, 'view.watch().subscribe(listener)');
+    return this.state.stores.find(abi.WATCH_MEMBERS, this.address);
+  }
+
+  /** A store of how many entities match. It copies no handles. */
+  watchCount(): Store<number> {
+    checkCount(arguments, 0, 'view.watchCount().subscribe(listener)');
+    return this.state.stores.find(abi.WATCH_COUNT, this.address);
   }
 }
 

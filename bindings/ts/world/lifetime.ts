@@ -67,6 +67,7 @@ export function dispose(state: WorldState, views: Views): void {
   views.forget();
   for (const link of state.links.values()) link.cut();
   core.dispose();
+  state.stores.touch();
   if (failures.length > 0) {
     throw new AggregateError(failures, 'The world is disposed, but some exit subscriptions threw.');
   }

@@ -75,6 +75,7 @@ import * as links from '../operations/relations.js';
 import * as resources from '../operations/resources.js';
 import { withResource } from '../features/with-resource.js';
 import { WorldState } from '../state/state.js';
+import type { Store } from '../state/stores.js';
 import type {
   FailedRun,
   RunContextIn,
@@ -125,6 +126,11 @@ export class World<
     this.#templates = new Templates(this.#state);
     this.#scheduler = new Scheduler(this.#state, this as World, options.onError);
     lifetime.register(this.#state, components);
+  }
+
+  /** @internal Vue wraps no object that has a tag in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return 'World';
   }
 
   // Components
@@ -467,6 +473,31 @@ export class World<
     return events.events(this.#state, component) as never;
   }
 
+  // Stores
+
+  /** A store of one entity's value, or of `undefined` while it has none. A key is followed. */
+  watch<const Ref extends ComponentRef<Known>>(
+    entity: EntityRef,
+    component: Ref,
+  ): Store<FrozenOf<SchemaNamed<Known, Ref>> | undefined> {
+    checkCount(arguments, 2, 'watch(entity, Component).subscribe(listener)');
+    return this.#state.stores.find(abi.WATCH_VALUE, this.#state.beginWith(component).id, entity);
+  }
+
+  /** A store of a resource, or of `undefined` while it is not set. */
+  watchResource<const Ref extends ComponentRef<Known>>(
+    component: Ref,
+  ): Store<FrozenOf<SchemaNamed<Known, Ref>> | undefined> {
+    checkCount(arguments, 1, 'watchResource(Component).subscribe(listener)');
+    return this.#state.stores.find(abi.WATCH_RESOURCE, this.#state.beginWith(component).id);
+  }
+
+  /** A store of an entity's children, in the order they were attached. A dead one has none. */
+  watchChildren(entity: EntityRef): Store<readonly Entity[]> {
+    checkCount(arguments, 1, 'watchChildren(entity).subscribe(listener)');
+    return this.#state.stores.find(abi.WATCH_CHILDREN, 0, entity);
+  }
+
   // Systems and time
 
   /** Adds a system, which `step` runs from then on. */
@@ -719,6 +750,11 @@ export class World<
     // It is often a callback, of anything, so only what may be an entity is looked at.
     if (typeof arguments[0] === 'number') checkCount(arguments, 0, 'dispose(), or despawn(entity)');
     lifetime.dispose(this.#state, this.#views);
+  }
+
+  /** Whether `dispose` has been called. */
+  get disposed(): boolean {
+    return this.#state.core.disposed;
   }
 
   /** Lets `using` dispose of the world. */

@@ -130,6 +130,9 @@ export const CALLS = {
     setParent: ({ entity, other }) => [entity, or(other, 'zero'), parentOptions],
     parentOf: ({ entity }) => [sought(entity, undefined)],
     childrenOf: ({ entity }) => [sought(entity, [])],
+    watch: ({ entity }) => [sought(entity, undefined), Position],
+    watchResource: componentOnly,
+    watchChildren: ({ entity }) => [sought(entity, [])],
     nameOf: ({ entity }) => [sought(entity, undefined)],
     clone: entityOnly,
     cloneTree: entityOnly,
@@ -186,6 +189,8 @@ export const CALLS = {
     onEnter: () => [callback, options({ reasons: list('spawn') })],
     onExit: () => [callback, options({ reasons: list('despawn') })],
     changes: none,
+    watch: none,
+    watchCount: none,
   },
   Commands: {
     spawn: () => [part],

@@ -18,7 +18,7 @@ function invoke(fixture, owner, method, values) {
   if (owner === 'stoa' && TERMS.includes(method)) fixture.World.view(answer);
   if (owner === 'Commands' && values.length > 0) fixture.Commands.apply();
   if (method === 'createWorld') answer.dispose();
-  return answer;
+  return method.startsWith('watch') ? answer.get() : answer;
 }
 
 const SETTINGS = {

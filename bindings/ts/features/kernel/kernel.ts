@@ -96,6 +96,11 @@ export class Kernel<Params extends KernelParams = NoParams> {
     state.finalizer.register(this, destroyer(state, address, use), this);
   }
 
+  /** @internal Vue wraps no object that has a tag in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return 'Kernel';
+  }
+
   /** Whether the code runs as WebAssembly SIMD. If not, the interpreter gives the same bits. */
   get compiled(): boolean {
     return this.#link.module !== undefined;

@@ -36,6 +36,11 @@ export class SpatialIndex<Each = unknown> {
     state.finalizer.register(this, destroyer(state.core, address), this);
   }
 
+  /** @internal Vue wraps no object that has a tag in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return 'SpatialIndex';
+  }
+
   /** The members at most `radius` from a point, each once. */
   within(point: Point, radius: number): Entity[] {
     if (arguments.length > 2) checkCount(arguments, 2, 'within(point, radius)');

@@ -167,8 +167,14 @@ export class Scheduler {
     } finally {
       core.exports.step_abandon();
     }
-    const thrown = this.thrown.length > 0 ? this.thrown.splice(0) : undefined;
-    this.state.finish();
+    try {
+      this.state.finish();
+    } catch (error) {
+      this.thrown.unshift(error);
+    }
+    const thrown = this.state.stores.tell(
+      this.thrown.length > 0 ? this.thrown.splice(0) : undefined,
+    );
     if (thrown !== undefined) throw thrown[0];
   }
 

@@ -7,7 +7,7 @@ import { declareBinary, readModule } from './wasm.js';
 /** How many kinds of small record get code of their own. */
 const COPY_COUNT = 48;
 
-const ENTRY_POINTS = ['index', 'ambient', 'threads'];
+const ENTRY_POINTS = ['index', 'ambient', 'threads', 'react'];
 
 /** Files that are entry points built again, around a library that has no core inside it. */
 const EXTERNAL = { external: 'index', 'external-threads': 'threads' };
@@ -120,6 +120,7 @@ export async function bundle(folder, target, options) {
         bundle: true,
         format,
         platform: 'neutral',
+        external: ['react'],
         target: 'es2022',
         supported: { 'top-level-await': false },
         // This inlines the generated offsets; names and layout stay readable.
@@ -137,7 +138,7 @@ export async function bundle(folder, target, options) {
 }
 
 /**
- * Copies to dist/types the declarations of these modules, and all that they import.
+ * Copies to dist/types the declarations of these modules, and all of ours that they import.
  * @param {string[]} modules
  */
 async function copyDeclarations(modules) {
@@ -147,7 +148,7 @@ async function copyDeclarations(modules) {
     const source = join(ROOT, ALL_DECLARATIONS, file);
     fs.cpSync(source, join(ROOT, 'dist/types', file));
     const { importedFiles } = typescript.preProcessFile(fs.readFileSync(source, 'utf8'));
-    for (const { fileName } of importedFiles) {
+    for (const { fileName } of importedFiles.filter((named) => named.fileName.startsWith('.'))) {
       reached.add(join(dirname(file), fileName.replace(/\.js$/, '.d.ts')));
     }
   }

@@ -25,6 +25,7 @@ const SECTIONS = [
   { title: 'Prefabs, scenes and saves', pattern: /document/, guide: 'scenes.md' },
   { title: 'Snapshots', pattern: /snapshot/, guide: 'rollback.md' },
   { title: 'Threads', pattern: /threads\/|sharing/, guide: 'threads.md' },
+  { title: 'Stores and React', pattern: /stores|react/, guide: 'frameworks.md' },
   { title: 'Errors and start-up', pattern: /core\/|features\/init/, guide: 'errors.md' },
   { title: 'Values and their types', pattern: /inference/, guide: 'components.md#types' },
 ];
@@ -37,7 +38,7 @@ const OPENING = `# API reference
 <!-- Written by \`npm run docs\` from the TSDoc in bindings/ts. Edit that, not this page. -->
 
 Everything here comes from \`stoa-ecs\`, except that \`createPool\` and its options come from
-\`stoa-ecs/threads\`, and \`Ambient\` from \`stoa-ecs/ambient\`, which also defines the global \`ecs\`: the \`Verbs\` of the system that is running. \`World\`, \`View\` and the other
+\`stoa-ecs/threads\`, \`WorldProvider\` and the hooks from \`stoa-ecs/react\`, and \`Ambient\` from \`stoa-ecs/ambient\`, which also defines the global \`ecs\`: the \`Verbs\` of the system that is running. \`World\`, \`View\` and the other
 classes are exported as types only, apart from \`EcsError\`: functions such as \`createWorld\` make them.
 
 \`Known\` is a world's \`components\`, against which TypeScript checks names. \`Ref\` is the component that a

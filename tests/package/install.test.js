@@ -15,6 +15,7 @@ import { project, runNode, write } from './installed.js';
 import './node.js';
 import './external.js';
 import './browser.js';
+import './frameworks.js';
 import './threads.js';
 import './types.js';
 
@@ -84,8 +85,15 @@ describe('the tarball', () => {
     const others = readdirSync(folder, { recursive: true })
       .map((file) => file.replaceAll('\\', '/'))
       .filter((file) => !/^(dist$|dist\/types|schemas$|schemas\/\w+\.json$)/.test(file));
-    const entries = ['ambient', 'external', 'external-threads', 'index', 'threads'].flatMap(
-      (name) => ['cjs', 'd.cts', 'd.ts', 'js'].map((extension) => `dist/${name}.${extension}`),
+    const entries = [
+      'ambient',
+      'external',
+      'external-threads',
+      'index',
+      'react',
+      'threads',
+    ].flatMap((name) =>
+      ['cjs', 'd.cts', 'd.ts', 'js'].map((extension) => `dist/${name}.${extension}`),
     );
     const expected = ['LICENSE', 'NOTICE', 'README.md', 'package.json'];
     const wasm = ['dist/stoa.wasm', 'dist/stoa.d.cts', 'dist/stoa.d.ts'];

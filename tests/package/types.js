@@ -97,5 +97,6 @@ describe('the package linters', () => {
     assert.match(report, /No problems found/);
     assert.match(report, /stoa-ecs\/ambient/);
     assert.match(report, /stoa-ecs\/threads/);
+    assert.match(report, /stoa-ecs\/react/);
   });
 });

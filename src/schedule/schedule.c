@@ -88,13 +88,13 @@ static stoa_status grant(stoa_schedule *schedule, stoa_system_info *system, stoa
 }
 
 static stoa_status fill_system(stoa_schedule *schedule, stoa_system_info *system,
-                               const stoa_system_options *options) {
+                               const stoa_system_options *options, bool replaces) {
     stoa_store *store = schedule->store;
     STOA_TRY(stoa_heap_make_text(store->schema, options->name, &system->name));
-    if (stoa_index_find(&schedule->by_name, system->name) != 0) {
+    if (!replaces && stoa_index_find(&schedule->by_name, system->name) != 0) {
         return STOA_FAIL(store->context, STOA_ERROR_SHAPE,
-                         "There is already a system called \"%s\". Remove it, or use another "
-                         "name.",
+                         "There is already a system called \"%s\". Use another name, or "
+                         "replace: true to swap it.",
                          options->name);
     }
     STOA_TRY(copy_labels(store, &system->before, options->before, options->before_count));
@@ -108,8 +108,37 @@ static stoa_status fill_system(stoa_schedule *schedule, stoa_system_info *system
     return STOA_RESERVE(store->context, schedule->systems, 1);
 }
 
+static void retire(stoa_schedule *schedule, stoa_system_info *system) {
+    if (system == schedule->step.running) {
+        schedule->step.running_was_removed = true;
+    } else {
+        stoa_system_info_free(schedule, system);
+    }
+}
+
+static void succeed(stoa_schedule *schedule, stoa_system_info *system, stoa_system id) {
+    stoa_system_info **place = &schedule->systems.items[stoa_schedule_position(schedule, id)];
+    stoa_system_info *former = *place;
+    *place = system;
+    system->id = id;
+    system->enabled = former->enabled;
+    system->started = former->started && system->stage == STOA_STAGE_STARTUP;
+    for (uint32_t at = 0; at < system->readers.count; at++) {
+        stoa_stream_reader *reader = &system->readers.items[at];
+        const stoa_stream_reader *old = stoa_system_reader(former, reader->component, reader->kind);
+        if (old) {
+            // The window of a run that is under way is that run's to read.
+            bool is_taken =
+                former == schedule->step.running && !old->told && old->position < old->window_end;
+            reader->position = is_taken ? old->window_end : old->position;
+            reader->lost = old->lost;
+        }
+    }
+    retire(schedule, former);
+}
+
 stoa_status stoa_schedule_add(stoa_schedule *schedule, const stoa_system_options *options,
-                              stoa_system *system) {
+                              bool replaces, bool is_in_walk, stoa_system *system) {
     stoa_context *context = schedule->store->context;
     if (!options->name || options->name[0] == '\0' ||
         (uint32_t)options->stage >= STOA_STAGE_COUNT) {
@@ -119,17 +148,26 @@ stoa_status stoa_schedule_add(stoa_schedule *schedule, const stoa_system_options
     if (!info) {
         return STOA_ERROR_LIMIT;
     }
-    stoa_status status = fill_system(schedule, info, options);
+    stoa_status status = fill_system(schedule, info, options, replaces);
+    if (status == STOA_OK && is_in_walk) {
+        // The walks under way took no shadow of a component that was not streamed when they began.
+        status = stoa_tracker_shadow_streams(schedule->store, schedule->tracker);
+    }
     if (status != STOA_OK) {
         stoa_system_info_free(schedule, info);
         return status;
     }
-    info->id = ++schedule->latest_id;
     info->stage = options->stage;
     info->enabled = true;
     info->restricted = options->restricted;
-    schedule->systems.items[schedule->systems.count++] = info;
-    stoa_index_insert(&schedule->by_name, info->name, info->id);
+    stoa_system former = stoa_index_find(&schedule->by_name, info->name);
+    if (former != 0) {
+        succeed(schedule, info, former);
+    } else {
+        info->id = ++schedule->latest_id;
+        schedule->systems.items[schedule->systems.count++] = info;
+        stoa_index_insert(&schedule->by_name, info->name, info->id);
+    }
     schedule->ordered = false;
     *system = info->id;
     return STOA_OK;
@@ -167,11 +205,7 @@ void stoa_schedule_remove(stoa_schedule *schedule, stoa_system system) {
     schedule->systems.count--;
     stoa_index_remove(&schedule->by_name, info->name, system);
     schedule->ordered = false;
-    if (info == schedule->step.running) {
-        schedule->step.running_was_removed = true;
-    } else {
-        stoa_system_info_free(schedule, info);
-    }
+    retire(schedule, info);
 }
 
 stoa_status stoa_schedule_refuse(const stoa_schedule *schedule, stoa_component component,

@@ -53,7 +53,7 @@ typedef struct stoa_schedule {
 void stoa_schedule_free(stoa_schedule *schedule);
 
 stoa_status stoa_schedule_add(stoa_schedule *schedule, const stoa_system_options *options,
-                              stoa_system *system);
+                              bool replaces, bool is_in_walk, stoa_system *system);
 
 // A system that is running stays restricted until its run ends, and is freed then.
 void stoa_schedule_remove(stoa_schedule *schedule, stoa_system system);

@@ -92,7 +92,9 @@ static stoa_status begin_pass(stoa_schedule *schedule) {
 }
 
 static bool take_turn(const stoa_step_state *step, stoa_system_info *system) {
-    if (!system || !system->enabled || (system->started && !step->explicit_stage)) {
+    // One that was replaced during the pass may have left its stage.
+    if (!system || !system->enabled || system->stage != step->stage ||
+        (system->started && !step->explicit_stage)) {
         return false;
     }
     system->started = system->stage == STOA_STAGE_STARTUP;

@@ -4,16 +4,14 @@
 
 stoa_status stoa_system_add(stoa_world *world, const stoa_system_options *options,
                             stoa_system *system) {
-    STOA_TRY(stoa_schedule_add(&world->schedule, options, system));
-    if (world->holds == world->freezes) {
-        return STOA_OK;
-    }
-    // The walks under way took no shadow of a component that was not streamed when they began.
-    stoa_status status = stoa_tracker_shadow_streams(&world->store, &world->tracker);
-    if (status != STOA_OK) {
-        stoa_schedule_remove(&world->schedule, *system);
-    }
-    return status;
+    return stoa_schedule_add(&world->schedule, options, false, world->holds > world->freezes,
+                             system);
+}
+
+stoa_status stoa_system_replace(stoa_world *world, const stoa_system_options *options,
+                                stoa_system *system) {
+    return stoa_schedule_add(&world->schedule, options, true, world->holds > world->freezes,
+                             system);
 }
 
 void stoa_system_remove(stoa_world *world, stoa_system system) {

@@ -52,6 +52,12 @@ typedef uint32_t stoa_system;
 stoa_status stoa_system_add(stoa_world *world, const stoa_system_options *options,
                             stoa_system *system);
 
+// Swaps the system of that name, or adds it. It keeps its id and so its place, whether it is
+// enabled, and the backlogs that it still declares. A startup system that has run stays so. A run
+// that is under way ends under the old declaration.
+stoa_status stoa_system_replace(stoa_world *world, const stoa_system_options *options,
+                                stoa_system *system);
+
 // These ignore an unknown system, which counts as disabled.
 void stoa_system_remove(stoa_world *world, stoa_system system);
 void stoa_system_enable(stoa_world *world, stoa_system system, bool enabled);

@@ -54,6 +54,11 @@ export class Scheduler {
     if (options.stage === 'fixedUpdate' && this.fixedDtCheck !== 'done') this.fixedDtCheck = 'due';
   }
 
+  /** Whether a system has been neither removed nor replaced. */
+  private has(system: System): boolean {
+    return this.byId.get(system.id) === system;
+  }
+
   /** The core ignores id 0, as it does any unknown system. */
   private idOf(name: string): number {
     return this.byName.get(name)?.id ?? 0;
@@ -193,7 +198,7 @@ export class Scheduler {
           this.report(system, tick, error);
         }
       }
-      if (!this.byId.has(system.id) && !system.buffers.areInUse) this.withBuffers.delete(system);
+      if (!this.has(system) && !system.buffers.areInUse) this.withBuffers.delete(system);
     }
   }
 
@@ -211,8 +216,8 @@ export class Scheduler {
     if (runIf !== undefined) {
       const isDue = runIf(world);
       this.checkThawed(system);
-      // If `runIf` removed the system, the core no longer knows what it declared.
-      if (!isDue || !this.byId.has(system.id)) return;
+      // If `runIf` removed or replaced the system, the core no longer knows what it declared.
+      if (!isDue || !this.has(system)) return;
     }
 
     const fixedTick = core.double(core.world + abi.WORLD_CLOCK + abi.CLOCK_FIXED_TICK);

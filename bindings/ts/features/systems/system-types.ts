@@ -39,6 +39,8 @@ export interface RunContextIn<Host, Known extends AnyComponent = AnyComponent> {
 export interface SystemOptionsIn<Host, Known extends AnyComponent = AnyComponent> {
   /** Unique in the world. `before`, `after` and the world's calls refer to it. */
   name: string;
+  /** Swaps any system of this name, keeping its place, its backlogs and whether it is on. */
+  replace?: boolean;
   /** When in a step it runs; `update` if absent. */
   stage?: Stage;
   /** Systems of the same stage that this one must precede. Unknown names are ignored. */

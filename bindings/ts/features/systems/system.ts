@@ -1,5 +1,5 @@
 // One system: its declaration to the core, and the verbs that it is handed.
-import { checkArray, checkFunction, checkName, checkOptions } from '../../core/arguments.js';
+import { checkArray, checkBoolean, checkFunction, checkName, checkOptions } from '../../core/arguments.js';
 import type { Core } from '../../core/core.js';
 import { EcsError, wrongArgument } from '../../core/errors.js';
 import { checkCount } from '../../core/extra-arguments.js';
@@ -34,6 +34,7 @@ const GRANTS = [...LIMITS, ['receives', abi.ACCESS_RECEIVE]] as const;
 
 const OPTIONS = [
   'name',
+  'replace',
   'stage',
   'before',
   'after',
@@ -118,6 +119,8 @@ export class System {
     const { core } = state;
     const { scratch } = core;
     const stage = stageNumber(options.stage === undefined ? 'update' : options.stage);
+    const { replace = false } = options;
+    checkBoolean('replace', replace);
     const before = checkLabels('before', options.before);
     const after = checkLabels('after', options.after);
     const grants = GRANTS.flatMap(([option, access]) => {
@@ -146,7 +149,7 @@ export class System {
     core.setWord(address + abi.SYSTEM_GRANT_COUNT, grants.length);
     core.setWord(address + abi.SYSTEM_STAGE, stage);
     core.u8[address + abi.SYSTEM_RESTRICTED] = Number(this.restricted);
-    core.checked.system_add(address, core.result);
+    core.checked[replace ? 'system_replace' : 'system_add'](address, core.result);
     scratch.release();
     return core.word(core.result);
   }

@@ -15,6 +15,7 @@
 #include "stoa/kernel.h"
 #include "stoa/prefabs.h"
 #include "stoa/queries.h"
+#include "stoa/redefine.h"
 #include "stoa/relations.h"
 #include "stoa/saves.h"
 #include "stoa/snapshots.h"

@@ -83,11 +83,30 @@ static stoa_status make_plan(stoa_context *context, stoa_kernel *kernel) {
     return STOA_OK;
 }
 
+// The code is made for the types of the components that it can name.
+static stoa_status depend(stoa_world *world, stoa_kernel *kernel,
+                          const stoa_kernel_options *options) {
+    for (uint32_t at = 0; at < options->each_count; at++) {
+        STOA_TRY(stoa_world_depend(world, &kernel->owned, options->each[at].term.component));
+    }
+    for (uint32_t at = 0; at < options->use_count; at++) {
+        const stoa_use *use = &options->use[at];
+        if (use->kind == STOA_USE_COMPONENT) {
+            STOA_TRY(stoa_world_depend(world, &kernel->owned, use->component));
+        } else if (use->kind == STOA_USE_SPATIAL && use->spatial) {
+            STOA_TRY(
+                stoa_world_check_current(world, use->spatial->owned.redefined, "spatial index"));
+        }
+    }
+    return STOA_OK;
+}
+
 static stoa_status compile(stoa_world *world, stoa_kernel *kernel,
                            const stoa_kernel_options *options) {
     if (options->order > STOA_ORDER_SHUFFLED) {
         return STOA_FAIL(&world->context, STOA_ERROR_SHAPE, "That is no stoa_kernel_order.");
     }
+    STOA_TRY(depend(world, kernel, options));
     STOA_TRY(stoa_program_init(&kernel->program, &world->context));
     kernel->program.is_serial = options->order != STOA_ORDER_TOGETHER;
     kernel->is_shuffled = options->order == STOA_ORDER_SHUFFLED;
@@ -132,6 +151,7 @@ void stoa_kernel_destroy(stoa_world *world, stoa_kernel *kernel) {
         return;
     }
     stoa_world_disown(&kernel->owned);
+    STOA_FREE(&world->context, kernel->owned.components);
     for (uint32_t at = 0; kernel->plan.searches && at < kernel->searches.count; at++) {
         stoa_spatial_let_go(world, kernel->searches.items[at].index);
     }

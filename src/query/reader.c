@@ -172,6 +172,9 @@ stoa_status stoa_reader_open(stoa_store *store, stoa_tracker *tracker, const sto
 }
 
 void stoa_reader_close(stoa_store *store, stoa_tracker *tracker, stoa_reader *reader) {
+    if (reader->redefined) {
+        return;
+    }
     stoa_replica_close(store, &reader->copy);
     unwatch(store, tracker, reader->view, reader->view->data.count);
 }

@@ -8,8 +8,9 @@
 struct stoa_reader {
     const stoa_view *view;
     stoa_replica copy;
-    double revision;   // anything touched at or after it may differ from the copy
-    uint64_t position; // in the journal
+    double revision;       // anything touched at or after it may differ from the copy
+    uint64_t position;     // in the journal
+    const char *redefined; // the component whose new type has closed it, if any
 };
 
 // Starts following the view, and copies it as it is now.

@@ -122,6 +122,22 @@ static stoa_status list_tables(stoa_store *store, const stoa_view *everything, s
     return STOA_RESERVE(store->context, view->tables, view->match_count - view->tables.count);
 }
 
+void stoa_view_list_data(const stoa_store *store, stoa_view *view) {
+    view->data.count = 0;
+    view->cell_bytes = 0;
+    for (uint32_t at = 0; at < view->terms.count; at++) {
+        stoa_term term = view->terms.items[at];
+        if (!stoa_term_is_data(term)) {
+            continue;
+        }
+        const stoa_type_info *layout = stoa_component_of(store->schema, term.component)->layout;
+        if (layout->kind != STOA_KIND_TAG) {
+            view->data.items[view->data.count++] = term;
+            view->cell_bytes += stoa_cell_bytes(layout);
+        }
+    }
+}
+
 static stoa_status fill_view(stoa_store *store, stoa_view *view, const stoa_term *terms,
                              uint32_t count) {
     STOA_TRY(STOA_RESERVE(store->context, view->terms, count));
@@ -134,15 +150,8 @@ static stoa_status fill_view(stoa_store *store, stoa_view *view, const stoa_term
         if (is_required(term) && !some_term(terms, at, is_required, term.component)) {
             view->required_count++;
         }
-        if (!stoa_term_is_data(term)) {
-            continue;
-        }
-        const stoa_type_info *layout = stoa_component_of(store->schema, term.component)->layout;
-        if (layout->kind != STOA_KIND_TAG) {
-            view->data.items[view->data.count++] = term;
-            view->cell_bytes += stoa_cell_bytes(layout);
-        }
     }
+    stoa_view_list_data(store, view);
     return STOA_OK;
 }
 

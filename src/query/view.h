@@ -42,6 +42,9 @@ stoa_status stoa_views_find(stoa_store *store, stoa_views *views, const stoa_ter
                             uint32_t count, stoa_view **view);
 void stoa_views_free(stoa_store *store, stoa_views *views);
 
+// Works out `data` and `cell_bytes` from the components' present types.
+void stoa_view_list_data(const stoa_store *store, stoa_view *view);
+
 // Copies the terms of a `filter`, in which a required data term means STOA_TERM_HAVING.
 stoa_status stoa_terms_of_filter(stoa_context *context, const stoa_term *filter, uint32_t count,
                                  stoa_term *terms);

@@ -29,7 +29,7 @@ static stoa_status add_leaves(stoa_schema *schema, stoa_component_info *info, st
     return STOA_OK;
 }
 
-static void free_info(stoa_schema *schema, stoa_component_info *info) {
+void stoa_component_info_free(stoa_schema *schema, stoa_component_info *info) {
     stoa_heap_release(schema, info->name_ref);
     for (uint32_t at = 0; at < info->aliases.count; at++) {
         stoa_heap_release(schema, info->aliases.items[at]);
@@ -40,6 +40,8 @@ static void free_info(stoa_schema *schema, stoa_component_info *info) {
 
 static stoa_status fill_info(stoa_schema *schema, stoa_component_info *info, const char *name,
                              const stoa_component_options *options) {
+    static const stoa_component_options no_options = {0};
+    options = options ? options : &no_options;
     STOA_TRY(stoa_heap_make_text(schema, name, &info->name_ref));
     info->name = stoa_text_of(schema, info->name_ref);
     const char *slash = strrchr(info->name, '/');
@@ -52,45 +54,52 @@ static stoa_status fill_info(stoa_schema *schema, stoa_component_info *info, con
     for (uint32_t at = 0; at < options->alias_count; at++) {
         STOA_TRY(stoa_heap_make_text(schema, options->aliases[at], &info->aliases.items[at]));
     }
-    STOA_TRY(add_leaves(schema, info, info->type, 0));
-    STOA_TRY(STOA_RESERVE(schema->context, schema->components, 1));
-    return stoa_index_reserve(schema->context, &schema->component_by_name, 1);
+    return add_leaves(schema, info, info->type, 0);
 }
 
 static stoa_component find_full(const stoa_schema *schema, stoa_ref name) {
     return stoa_index_find(&schema->component_by_name, name) - 1;
 }
 
-// Types are interned, so two of one shape can differ only in a default.
+#define OTHER_TYPE(rest)                                                                           \
+    "Component \"%.80s\" is already registered with another " rest ". Share one definition, or "   \
+    "call world.redefine with the new one."
+
+static const char *member_name(const stoa_schema *schema, const stoa_type_info *type, uint32_t at) {
+    return at < type->length ? stoa_text_of(schema, type->members[at].name) : "nothing";
+}
+
+// Goes down to the first difference. Types are interned, so parts with one id are equal.
 STOA_COLD static stoa_status refuse_other_type(const stoa_schema *schema, const char *name,
                                                const stoa_type_info *known,
                                                const stoa_type_info *given) {
-    if (known->shape != given->shape) {
-        return STOA_FAIL(schema->context, STOA_ERROR_SHAPE,
-                         "Component \"%s\" is already registered with another type. Share one "
-                         "definition, or rename one.",
-                         name);
-    }
     char path[200];
     size_t size = stoa_format(path, sizeof path, "%.100s", name);
-    while (known->kind == STOA_KIND_RECORD || known->element != STOA_TAG) {
+    while (known->kind == given->kind) {
         uint32_t part = 0;
-        if (known->kind == STOA_KIND_RECORD) {
-            while (known->members[part].type == given->members[part].type) {
+        if (known->kind == STOA_KIND_RECORD || known->kind == STOA_KIND_ENUM) {
+            uint32_t shared = known->length < given->length ? known->length : given->length;
+            while (part < shared && known->members[part].name == given->members[part].name &&
+                   known->members[part].type == given->members[part].type) {
                 part++;
             }
-            if (size < sizeof path) {
-                size += stoa_format(path + size, sizeof path - size, ".%s",
-                                    stoa_text_of(schema, known->members[part].name));
+            const char *field = member_name(schema, known, part);
+            if (part == shared || known->members[part].name != given->members[part].name) {
+                return STOA_FAIL(schema->context, STOA_ERROR_SHAPE,
+                                 OTHER_TYPE("type for %s, which has %.40s where this has %.40s"),
+                                 name, path, field, member_name(schema, given, part));
             }
+            if (size < sizeof path) {
+                size += stoa_format(path + size, sizeof path - size, ".%s", field);
+            }
+        } else if (known->element == STOA_TAG || known->length != given->length) {
+            break;
         }
         known = stoa_part_type(schema, known, part);
         given = stoa_part_type(schema, given, part);
     }
-    return STOA_FAIL(schema->context, STOA_ERROR_SHAPE,
-                     "Component \"%.100s\" is already registered with another default for %s. "
-                     "Share one definition, or create a new world for the new default.",
-                     name, path);
+    return STOA_FAIL(schema->context, STOA_ERROR_SHAPE, OTHER_TYPE("%s for %s"), name,
+                     known->shape == given->shape ? "default" : "type", path);
 }
 
 stoa_status stoa_components_add(stoa_schema *schema, const char *name, stoa_type type,
@@ -116,17 +125,62 @@ stoa_status stoa_components_add(stoa_schema *schema, const char *name, stoa_type
                          "Cannot register \"%s\": a world has at most %u components.", name,
                          STOA_MAX_COMPONENTS);
     }
-    static const stoa_component_options no_options = {0};
+    STOA_TRY(STOA_RESERVE(schema->context, schema->components, 1));
+    STOA_TRY(stoa_index_reserve(schema->context, &schema->component_by_name, 1));
     stoa_component_info info = {.type = type};
-    stoa_status status = fill_info(schema, &info, name, options ? options : &no_options);
+    stoa_status status = fill_info(schema, &info, name, options);
     if (status != STOA_OK) {
-        free_info(schema, &info);
+        stoa_component_info_free(schema, &info);
         return status;
     }
     *component = schema->components.count++;
     schema->components.items[*component] = info;
     stoa_index_insert(&schema->component_by_name, info.name_ref, *component + 1);
     return STOA_OK;
+}
+
+stoa_status stoa_components_revise(stoa_schema *schema, stoa_component component, stoa_type type,
+                                   const stoa_component_options *options,
+                                   stoa_component_info *info) {
+    const stoa_component_info *known = stoa_component_of(schema, component);
+    *info = (stoa_component_info){.type = type,
+                                  .is_relation = known->is_relation,
+                                  .despawns_sources = known->despawns_sources};
+    stoa_status status = fill_info(schema, info, known->name, options);
+    if (status != STOA_OK) {
+        stoa_component_info_free(schema, info);
+    }
+    return status;
+}
+
+void stoa_components_exchange(stoa_schema *schema, stoa_component component,
+                              stoa_component_info *info) {
+    stoa_component_info known = schema->components.items[component];
+    schema->components.items[component] = *info;
+    *info = known;
+}
+
+stoa_status stoa_components_set_options(stoa_schema *schema, stoa_component component,
+                                        const stoa_component_options *options) {
+    if (options && component >= STOA_BUILT_IN_COUNT) {
+        stoa_component_info info;
+        STOA_TRY(stoa_components_revise(
+            schema, component, stoa_component_of(schema, component)->type, options, &info));
+        stoa_components_exchange(schema, component, &info);
+        stoa_component_info_free(schema, &info);
+    }
+    return STOA_OK;
+}
+
+stoa_status stoa_components_check_link(const stoa_schema *schema, const char *name,
+                                       stoa_type type) {
+    const stoa_type_info *layout = stoa_type_of(schema, type);
+    if (stoa_link_type_of(schema, layout)->is_link && !stoa_type_is_large(layout)) {
+        return STOA_OK;
+    }
+    return STOA_FAIL(schema->context, STOA_ERROR_SHAPE,
+                     "The type of \"%s\" must be a link of at most %u bytes, or a list of them.",
+                     name, STOA_MAX_VALUE_SIZE);
 }
 
 void stoa_components_refuse_large(const stoa_schema *schema, const char *name, uint32_t size) {
@@ -151,7 +205,7 @@ stoa_status stoa_components_check_unlinked(const stoa_schema *schema, stoa_compo
 
 void stoa_components_free(stoa_schema *schema) {
     for (uint32_t at = 0; at < schema->components.count; at++) {
-        free_info(schema, &schema->components.items[at]);
+        stoa_component_info_free(schema, &schema->components.items[at]);
     }
     STOA_FREE(schema->context, schema->components);
     stoa_index_free(schema->context, &schema->component_by_name);

@@ -8,6 +8,22 @@ stoa_status stoa_components_add(stoa_schema *schema, const char *name, stoa_type
                                 const stoa_component_options *options, stoa_component *component);
 void stoa_components_free(stoa_schema *schema);
 
+// Describes a component under a new type and options, for stoa_components_exchange(). The caller
+// frees whichever description it is left with.
+stoa_status stoa_components_revise(stoa_schema *schema, stoa_component component, stoa_type type,
+                                   const stoa_component_options *options,
+                                   stoa_component_info *info);
+void stoa_components_exchange(stoa_schema *schema, stoa_component component,
+                              stoa_component_info *info);
+void stoa_component_info_free(stoa_schema *schema, stoa_component_info *info);
+
+// Does nothing for NULL, or to a built-in component.
+stoa_status stoa_components_set_options(stoa_schema *schema, stoa_component component,
+                                        const stoa_component_options *options);
+
+// Fails unless a relation can have this type.
+stoa_status stoa_components_check_link(const stoa_schema *schema, const char *name, stoa_type type);
+
 // Finds a component by full name, then by alias if `in_file`, then by short name. Yields
 // STOA_NO_COMPONENT for an unknown name, and fails only for an ambiguous short one. A full name
 // costs a hash lookup; any other, a pass over the components.

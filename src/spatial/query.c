@@ -6,6 +6,7 @@ stoa_status stoa_spatial_prepare(stoa_world *world, stoa_spatial *index) {
         return STOA_FAIL(&world->context, STOA_ERROR_STATE,
                          "This spatial index has been disposed. Create a new one.");
     }
+    STOA_TRY(stoa_world_check_current(world, index->owned.redefined, "spatial index"));
     STOA_TRY(stoa_world_use_view(world, index->view, false));
     return stoa_spatial_refresh(world, index);
 }

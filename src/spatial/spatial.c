@@ -24,6 +24,7 @@ static stoa_status find_position(stoa_world *world, stoa_spatial *index, stoa_co
     }
     stoa_position_fields *position = &index->position;
     position->component = component;
+    STOA_TRY(stoa_world_depend(world, &index->owned, component));
     for (uint32_t axis = 0; axis < STOA_AXES; axis++) {
         const char name[] = {(char)('x' + axis), '\0'};
         const stoa_member *member = member_named(schema, type, name);
@@ -90,6 +91,7 @@ static stoa_status add_field(stoa_world *world, stoa_spatial *index, const stoa_
                          name);
     }
     STOA_TRY(stoa_components_check_small(&world->schema, binding->term.component));
+    STOA_TRY(stoa_world_depend(world, &index->owned, binding->term.component));
     STOA_TRY(STOA_RESERVE(&world->context, index->each, 1));
     stoa_neighbour_field *field = &index->each.items[index->each.count];
     field->term = binding->term;
@@ -163,6 +165,7 @@ void stoa_spatial_destroy(stoa_world *world, stoa_spatial *index) {
         stoa_heap_release(&world->schema, index->each.items[at].name);
     }
     STOA_FREE(&world->context, index->each);
+    STOA_FREE(&world->context, index->owned.components);
     index->is_destroyed = true;
     stoa_spatial_let_go(world, index);
 }

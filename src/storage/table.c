@@ -4,6 +4,7 @@
 // next column fits in the space that the ones before it left.
 #include "storage/table.h"
 
+#include "schema/value.h"
 #include "storage/rows.h"
 
 #include <string.h>
@@ -168,6 +169,49 @@ stoa_status stoa_table_add_stamps(stoa_store *store, const stoa_table *table,
     }
     holding->stamps = stamps;
     return STOA_OK;
+}
+
+stoa_status stoa_table_add_columns(stoa_store *store, const stoa_table *table,
+                                   stoa_component component, uint32_t capacity) {
+    const stoa_holding *holding = stoa_holding_in(table, component);
+    for (uint32_t at = 0; at < holding->column_count; at++) {
+        STOA_TRY(resize_column(store, &holding->columns[at], 0, capacity));
+    }
+    return STOA_OK;
+}
+
+void stoa_table_take_over(stoa_store *store, stoa_table *table, stoa_table *old,
+                          stoa_component component) {
+    for (uint32_t at = 0; at < table->holding_count; at++) {
+        stoa_holding *from = &old->holdings[at];
+        stoa_holding *to = &table->holdings[at];
+        to->tracking = from->tracking;
+        to->stamp = from->stamp;
+        to->writes = from->writes;
+        to->stamps = from->stamps;
+        from->stamps = (stoa_column){0};
+        for (uint32_t index = 0; index < from->column_count; index++) {
+            stoa_column *column = &from->columns[index];
+            if (from->component == component) {
+                stoa_values_release(store->schema, column->type, column->data, old->count);
+            } else {
+                to->columns[index] = *column;
+                column->data = NULL;
+                column->capacity = 0;
+            }
+        }
+    }
+    const stoa_table layout = *table;
+    *table = *old;
+    table->holdings = layout.holdings;
+    table->columns = layout.columns;
+    table->column_count = layout.column_count;
+    table->places = layout.places;
+    table->has_refs = layout.has_refs;
+    table->version = ++store->layout_version;
+    old->count = 0;
+    old->entities = (stoa_column){0};
+    old->audience = (stoa_audience){0};
 }
 
 uint64_t stoa_table_size_in_bytes(const stoa_table *table) {

@@ -62,6 +62,15 @@ stoa_status stoa_table_shrink(stoa_store *store, stoa_table *table);
 stoa_status stoa_table_add_stamps(stoa_store *store, const stoa_table *table,
                                   stoa_holding *holding);
 
+// Gives one component of a new table its columns, for stoa_table_take_over().
+stoa_status stoa_table_add_columns(stoa_store *store, const stoa_table *table,
+                                   stoa_component component, uint32_t capacity);
+
+// Puts a new table in the place of one that differs only in the type of a component, whose cells
+// are left for a fresh write. `old` keeps only its columns of that, and can then only be freed.
+void stoa_table_take_over(stoa_store *store, stoa_table *table, stoa_table *old,
+                          stoa_component component);
+
 uint64_t stoa_table_size_in_bytes(const stoa_table *table);
 
 // Whether `left` is walked before `right`. The order depends on their components' names alone, so

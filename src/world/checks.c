@@ -40,6 +40,15 @@ stoa_status stoa_world_check_idle(stoa_world *world, const char *call) {
     return STOA_OK;
 }
 
+stoa_status stoa_world_check_current(stoa_world *world, const char *redefined, const char *thing) {
+    if (redefined) {
+        return STOA_FAIL(&world->context, STOA_ERROR_STATE,
+                         "\"%s\" has been redefined since this %s was made. Make a new one.",
+                         redefined, thing);
+    }
+    return STOA_OK;
+}
+
 stoa_status stoa_check_between_steps(stoa_world *world, const char *call) {
     STOA_TRY(stoa_world_check_idle(world, call));
     if (world->schedule.step.active) {

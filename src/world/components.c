@@ -124,7 +124,16 @@ stoa_type stoa_ref_type(const stoa_world *world, stoa_ref ref) {
 
 stoa_status stoa_register(stoa_world *world, const char *name, stoa_type type,
                           const stoa_component_options *options, stoa_component *component) {
-    return stoa_components_add(&world->schema, name, type, options, component);
+    uint32_t known = world->schema.components.count;
+    STOA_TRY(stoa_components_add(&world->schema, name, type, options, component));
+    if (stoa_component_of(&world->schema, *component)->is_relation) {
+        return STOA_FAIL(
+            &world->context, STOA_ERROR_SHAPE,
+            "\"%s\" is already registered as a relation. Share one definition, or rename one.",
+            name);
+    }
+    return stoa_components_set_options(&world->schema, *component,
+                                       *component < known ? options : NULL);
 }
 
 stoa_status stoa_lookup(stoa_world *world, const char *name, stoa_component *component) {

@@ -12,25 +12,20 @@ stoa_status stoa_register_relation(stoa_world *world, const char *name, stoa_typ
     stoa_schema *schema = &world->schema;
     uint32_t known = schema->components.count;
     STOA_TRY(stoa_types_check(schema, type));
-    const stoa_type_info *layout = stoa_type_of(schema, type);
-    if (!stoa_link_type_of(schema, layout)->is_link || stoa_type_is_large(layout)) {
-        return STOA_FAIL(
-            &world->context, STOA_ERROR_SHAPE,
-            "The type of \"%s\" must be a link of at most %u bytes, or a list of them.", name,
-            STOA_MAX_VALUE_SIZE);
-    }
+    STOA_TRY(stoa_components_check_link(schema, name, type));
     STOA_TRY(STOA_EXTEND(&world->context, world->store.tracking, known + 1));
     STOA_TRY(stoa_components_add(schema, name, type, options, relation));
     stoa_component_info *info = &schema->components.items[*relation];
     bool dooms = rule == STOA_DESPAWN_SOURCE;
     if (*relation < known) {
         if (info->is_relation && info->despawns_sources == dooms) {
-            return STOA_OK;
+            return stoa_components_set_options(schema, *relation, options);
         }
-        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE,
-                         "\"%s\" is already registered %s. Share one definition, or rename one.",
+        return STOA_FAIL(&world->context, STOA_ERROR_SHAPE, "\"%s\" is already registered %s.",
                          name,
-                         info->is_relation ? "with another onTargetDespawn" : "as a component");
+                         info->is_relation ? "with another onTargetDespawn. Share one definition, "
+                                             "or call world.redefine with the new one"
+                                           : "as a component. Share one definition, or rename one");
     }
     info->is_relation = true;
     info->despawns_sources = dooms;

@@ -121,6 +121,7 @@ void stoa_reader_destroy(stoa_world *world, stoa_reader *reader) {
 }
 
 stoa_status stoa_reader_read(stoa_world *world, stoa_reader *reader, stoa_changes *changes) {
+    STOA_TRY(stoa_world_check_current(world, reader->redefined, "change reader"));
     STOA_TRY(stoa_world_use_view(world, reader->view, false));
     return stoa_reader_compare(&world->store, reader, &world->list, changes);
 }

@@ -62,7 +62,8 @@ static void free_scratch(stoa_world *world) {
 
 void stoa_world_own(stoa_world *world, stoa_owned *owned, void *object,
                     void (*destroy)(stoa_world *world, void *object)) {
-    *owned = (stoa_owned){destroy, object, world->owned, &world->owned};
+    *owned = (stoa_owned){
+        .destroy = destroy, .object = object, .next = world->owned, .link = &world->owned};
     if (owned->next) {
         owned->next->link = &owned->next;
     }
@@ -74,6 +75,12 @@ void stoa_world_disown(stoa_owned *owned) {
     if (owned->next) {
         owned->next->link = owned->link;
     }
+}
+
+stoa_status stoa_world_depend(stoa_world *world, stoa_owned *owned, stoa_component component) {
+    STOA_TRY(STOA_RESERVE(&world->context, owned->components, 1));
+    owned->components.items[owned->components.count++] = component;
+    return STOA_OK;
 }
 
 void stoa_world_destroy(stoa_world *world) {

@@ -28,6 +28,10 @@ struct stoa_owned {
     void *object;
     stoa_owned *next;
     stoa_owned **link; // the pointer that leads here
+    // For stoa_redefine().
+    stoa_words components; // whose types it was made for; its maker frees these
+    const char *redefined; // the name of one that has another type now
+    bool holds_values;
 };
 
 typedef STOA_ARRAY(stoa_part) stoa_part_list;
@@ -72,6 +76,12 @@ struct stoa_world {
 void stoa_world_own(stoa_world *world, stoa_owned *owned, void *object,
                     void (*destroy)(stoa_world *world, void *object));
 void stoa_world_disown(stoa_owned *owned);
+
+// Adds to the `components` of something that is owned.
+stoa_status stoa_world_depend(stoa_world *world, stoa_owned *owned, stoa_component component);
+
+// Fails unless `redefined`, the name of a component that has outdated a `thing`, is NULL.
+stoa_status stoa_world_check_current(stoa_world *world, const char *redefined, const char *thing);
 
 #ifdef STOA_VALIDATE
 // Aborts if an invariant is broken. Large worlds are checked less often, to keep tests linear.

@@ -120,6 +120,13 @@ static stoa_status register_component(attempt *test) {
                         &(stoa_list){&result, 1}, sizeof result);
 }
 
+static stoa_status change_options(attempt *test) {
+    const stoa_component_options options = {(const char *[]){"Title"}, 1, 2, true};
+    stoa_component result;
+    return stoa_register(test->world, stoa_component_name(test->world, test->site.leader),
+                         STOA_ENTITY, &options, &result);
+}
+
 static stoa_status make_view(attempt *test) {
     const stoa_term terms[] = {{STOA_TERM_WRITE, STOA_TRANSFORM},
                                {STOA_TERM_WITHOUT, STOA_TRANSFORM2},
@@ -181,6 +188,52 @@ static stoa_status add_system(attempt *test) {
                         &(stoa_list){&result, 1}, sizeof result);
 }
 
+static stoa_status replace_system(attempt *test) {
+    const stoa_grant grants[] = {{test->site.health, STOA_ACCESS_STREAM | STOA_ACCESS_RECEIVE},
+                                 {STOA_TRANSFORM, STOA_ACCESS_STREAM}};
+    const stoa_system_options options = {
+        .name = "medic", .grants = grants, .grant_count = 2, .stage = STOA_STAGE_UPDATE};
+    stoa_system result;
+    return attempt_keep(test, stoa_system_replace(test->world, &options, &result),
+                        &(stoa_list){&result, 1}, sizeof result);
+}
+
+static void take_notices(attempt *test) {
+    camp_take_notices(&test->site);
+}
+
+// Every value becomes the same string.
+static stoa_status redefine_as_text(attempt *test, stoa_component component) {
+    stoa_ref values[256];
+    uint32_t count;
+    CHECK_OK(stoa_copy_values(test->world, component, NULL, &count));
+    CHECK(count > 0 && count <= 256);
+    for (uint32_t at = 0; at < count; at++) {
+        values[at] = test->key;
+    }
+    const stoa_component_options options = {(const char *[]){"Before"}, 1, 3, false};
+    CHECK(stoa_redefine(test->world, component, STOA_STRING, &options, STOA_REMOVE_LINK, values,
+                        count - 1) == STOA_ERROR_SHAPE);
+    return stoa_redefine(test->world, component, STOA_STRING, &options, STOA_REMOVE_LINK, values,
+                         count);
+}
+
+static stoa_status redefine_streamed(attempt *test) {
+    return redefine_as_text(test, test->site.health);
+}
+
+static stoa_status redefine_tag(attempt *test) {
+    return redefine_as_text(test, test->site.frozen);
+}
+
+static stoa_status redefine_nested(attempt *test) {
+    return redefine_as_text(test, test->site.nested);
+}
+
+static stoa_status redefine_sample(attempt *test) {
+    return redefine_as_text(test, test->site.sample);
+}
+
 static stoa_status order_systems(attempt *test) {
     stoa_list list;
     return attempt_keep(test, stoa_system_order(test->world, STOA_STAGE_CLEANUP, &list), &list,
@@ -227,12 +280,18 @@ static void setting_up_happens_whole_or_not_at_all(void) {
         {"make json", make_json, NULL, false},
         {"make object", make_object, NULL, false},
         {"register component", register_component, NULL, true},
+        {"change options", change_options, NULL, true},
+        {"redefine streamed", redefine_streamed, take_notices, false},
+        {"redefine tag", redefine_tag, take_notices, false},
+        {"redefine nested", redefine_nested, take_notices, false},
+        {"redefine sample", redefine_sample, take_notices, false},
         {"make view", make_view, NULL, false},
         {"include disabled", include_disabled, NULL, false},
         {"subscribe", subscribe, use_up_subscriptions, false},
         {"make reader", make_reader, attempt_view_transforms, true},
         {"read changes", read_changes, change_health, false},
         {"add system", add_system, NULL, false},
+        {"replace system", replace_system, NULL, false},
         {"order systems", order_systems, add_cycle, false},
         {"offer system", offer_system, add_cycle, false},
         {"set resource", set_resource, NULL, true},

@@ -7,6 +7,7 @@ import type { AnyComponent, Part } from '../schema/component.js';
 import type { Entity, EntityRef, InputOf } from '../schema/inference.js';
 import type { ComponentRef, Parts, RelationRef, SchemaNamed } from '../schema/names.js';
 import { Mode, normalize } from '../schema/normalize.js';
+import { checkCurrent } from '../schema/registry.js';
 import { CommandLog } from '../operations/command-log.js';
 import { checkDespawned, despawn, isMany, listDespawned } from '../operations/despawn.js';
 import { update } from '../operations/entities.js';
@@ -147,7 +148,10 @@ export class Commands<Known extends AnyComponent = AnyComponent> {
     const { codec, definition } = binding;
     codec.checkSmall(definition.name);
     const data = normalize(codec.node, fields, Mode.Patch, definition.name);
-    this.#log.call(() => update(this.#state, entity, binding, codec, 0, data));
+    this.#log.call(() => {
+      checkCurrent(binding);
+      update(this.#state, entity, binding, codec, 0, data);
+    });
   }
 
   /** Records a removal, which does nothing if the component or the entity is gone by then. */

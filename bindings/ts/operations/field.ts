@@ -6,7 +6,7 @@ import * as abi from '../generated/exports.js';
 import type { Codec } from '../schema/codec.js';
 import type { EntityRef } from '../schema/inference.js';
 import { Mode, normalize } from '../schema/normalize.js';
-import type { Binding } from '../schema/registry.js';
+import { type Binding, checkCurrent } from '../schema/registry.js';
 import { isNumeric } from '../schema/numbers.js';
 import { childPlaces, type Place, rootPlaces } from '../schema/place.js';
 import { requirePart, update } from './entities.js';
@@ -63,6 +63,7 @@ class AnyField implements Field<unknown> {
   }
 
   get(entity: EntityRef): unknown {
+    checkCurrent(this.binding);
     return requirePart(this.state, entity, this.binding, this.codec, this.place.packedOffset);
   }
 
@@ -72,6 +73,7 @@ class AnyField implements Field<unknown> {
     const data = isNumeric(codec.kind)
       ? toNumber(value, place.path)
       : normalize(codec.node, value, Mode.Part, place.path, binding.definition.name);
+    checkCurrent(binding);
     update(this.state, entity, binding, codec, place.packedOffset, data);
   }
 }
@@ -92,7 +94,8 @@ function toNumber(value: unknown, path: string): number {
 class NumberField extends AnyField {
   protected readonly core: Core = this.state.core;
   private readonly slot: number = this.core.result >> 3;
-  private readonly id: number = this.binding.id;
+  /** Once its binding is outdated, one that no table holds, so that the shortcut fails. */
+  id: number = this.binding.id;
   private readonly leaf: number = this.place.leaf;
   private readonly offset: number = this.place.offset;
   protected readonly kind: number = this.codec.kind;
@@ -197,6 +200,14 @@ export class Fields {
   private readonly made: Map<unknown, Field<unknown>>[] = [];
 
   constructor(private readonly state: WorldState) {}
+
+  /** Stops the fields of a component that has been redefined. */
+  outdate({ id }: Binding): void {
+    for (const field of this.made[id]?.values() ?? []) {
+      if (field instanceof NumberField) field.id = -1;
+    }
+    this.made[id]?.clear();
+  }
 
   /** See `World.field`. */
   find(component: unknown, path: unknown): Field<unknown> {

@@ -9,6 +9,8 @@ import { checkPart, checkPatch } from './small/checks.js';
 
 /** What a missing field means. */
 export const Mode = {
+  /** As in a part, but an entity may be null, as a `migrate` for files would have it. */
+  File: -1,
   /** It takes its default. */
   Part: 0,
   /** It takes a declared default, and is an error if it has none. An entity may be null. */
@@ -52,7 +54,7 @@ function fillMissing(node: TypeNode, data: Data[], mode: Mode): void {
 
 /** The positional form of a valid value of a small record; undefined for anything else. */
 function smallRecord(node: TypeNode, value: unknown, mode: Mode): Data {
-  if (mode === Mode.Part) return checkPart(node, value);
+  if (mode <= Mode.Part) return checkPart(node, value);
   const data = checkPatch(node, value);
   return mode === Mode.Whole && data?.includes(undefined) ? undefined : data;
 }
@@ -213,7 +215,7 @@ function convertOther(node: TypeNode, value: unknown, mode: Mode): Data {
       throw expected(`one of ${node.names.map(describe).join(', ')}`, value);
     case abi.KIND_ENTITY:
       if (typeof value === 'string') return value;
-      if (value === null && mode === Mode.Whole) return 0;
+      if (value === null && (mode === Mode.Whole || mode === Mode.File)) return 0;
       if (Number.isSafeInteger(value) && (value as number) >= 0) return Math.abs(value as number);
       throw expected('an entity, its key, or NONE', value);
     case abi.KIND_OBJECT:
@@ -226,7 +228,7 @@ function convertOther(node: TypeNode, value: unknown, mode: Mode): Data {
       return elements(node, value, mode === Mode.Patch ? Mode.Part : mode);
     case abi.KIND_MAP:
       return entries(value, (element) =>
-        convert(node.children[0], element, mode === Mode.Whole ? mode : Mode.Part),
+        convert(node.children[0], element, mode <= Mode.Whole ? mode : Mode.Part),
       );
     default:
       throw expected(`a whole number from ${node.least} to ${node.most}`, value);

@@ -2,6 +2,7 @@
 import { checkFunction } from '../core/arguments.js';
 import { checkCount, checkExact } from '../core/extra-arguments.js';
 import * as abi from '../generated/exports.js';
+import type { Codec } from '../schema/codec.js';
 import type { AnyComponent } from '../schema/component.js';
 import type { Entity, EntityRef, FieldPath } from '../schema/inference.js';
 import type { ComponentRef, Parts, SchemaNamed } from '../schema/names.js';
@@ -9,7 +10,6 @@ import { writeMatrices } from '../operations/matrices.js';
 import { putBundle, putCommand, putHead } from '../state/stream.js';
 import { NONE, type WorldState } from '../state/state.js';
 import type { Store } from '../state/stores.js';
-import type { DataBinding } from './cell.js';
 import { ChangeReader } from './changes.js';
 import type { Chunk } from './chunk.js';
 import {
@@ -35,8 +35,10 @@ export class View<
   /** @internal */
   readonly address: number;
   /** @internal */
-  readonly walker: Walker;
-  readonly #data: readonly DataBinding[];
+  walker!: Walker;
+  readonly #terms: readonly ResolvedTerm[];
+  /** Of the data terms. Subscriptions share this array. */
+  readonly #codecs: Codec[] = [];
 
   /** @internal */
   constructor(state: WorldState, terms: readonly ResolvedTerm[]) {
@@ -44,13 +46,22 @@ export class View<
     core.checked.view_of(stageTerms(core, terms), terms.length, core.result);
     this.state = state;
     this.address = core.word(core.result);
-    this.#data = terms.flatMap(({ kind, binding }) => {
-      if (!binding || kind > abi.TERM_OPTIONAL_READ || binding.codec.kind === abi.KIND_TAG)
-        return [];
+    this.#terms = terms;
+    View.bind(this as View);
+    core.scratch.release();
+  }
+
+  /** @internal Gives a view the present types of its components. */
+  static bind(view: View): void {
+    const { state } = view;
+    const data = view.#terms.flatMap(({ kind, binding: first }) => {
+      if (!first || kind > abi.TERM_OPTIONAL_READ) return [];
+      const binding = state.registry.at(first.id);
+      if (binding.codec.kind === abi.KIND_TAG) return [];
       return { binding, readOnly: kind === abi.TERM_READ || kind === abi.TERM_OPTIONAL_READ };
     });
-    this.walker = new Walker(state, this.address, this.#data);
-    core.scratch.release();
+    view.#codecs.splice(0, Infinity, ...data.map(({ binding }) => binding.codec));
+    view.walker = new Walker(state, view.address, data);
   }
 
   /** @internal Vue wraps no object that has a tag in a proxy. */
@@ -194,7 +205,7 @@ export class View<
     const events = exitEvents(options);
     // A bound `despawn` would refuse the values, as arguments that it ignores.
     const isDespawn = listener.name === 'bound despawn' && listener.length === 1;
-    const codecs = isDespawn ? [] : this.#data.map(({ binding }) => binding.codec);
+    const codecs = isDespawn ? [] : this.#codecs;
     return this.state.subscriptions.add(this.address, events, listener as Callback, codecs);
   }
 
@@ -248,6 +259,11 @@ export class Views {
       this.all.push(branch.view);
     }
     return branch.view;
+  }
+
+  /** Follows a `redefine`. */
+  rebind(): void {
+    for (const view of this.all) View.bind(view);
   }
 
   /** Lets go of every typed array, and with them of the memory. */

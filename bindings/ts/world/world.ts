@@ -25,6 +25,7 @@ import type {
   KernelUse,
   NoParams,
 } from '../features/kernel/scope-types.js';
+import { redefine } from '../features/redefine.js';
 import { Name } from '../schema/built-ins.js';
 import type { AnyComponent, Part } from '../schema/component.js';
 import type {
@@ -139,6 +140,19 @@ export class World<
   register<More extends readonly AnyComponent[]>(...components: More): World<Known | More[number]> {
     lifetime.register(this.#state, components);
     return this;
+  }
+
+  /**
+   * Gives a registered name a new type, defaults and options, or registers it. Fields that still
+   * fit keep their values and the rest take defaults, or `migrate` decides if `version` rose.
+   */
+  redefine(component: AnyComponent): void {
+    checkCount(arguments, 1, 'redefine(Component), once for each');
+    const old = redefine(this.#state, this.#templates, component);
+    if (old === undefined) return;
+    this.#views.rebind();
+    this.#fields.outdate(old);
+    this.#state.finish();
   }
 
   // Entities

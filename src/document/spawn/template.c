@@ -31,6 +31,7 @@ stoa_status stoa_template_create(stoa_world *world, uint32_t count, stoa_templat
     }
     (*result)->component_count = world->schema.components.count;
     stoa_world_own(world, &(*result)->owned, *result, destroy_owned);
+    (*result)->owned.holds_values = true;
     return stoa_template_extend(world, *result, count);
 }
 

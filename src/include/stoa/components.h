@@ -138,7 +138,8 @@ typedef struct stoa_component_options {
 } stoa_component_options;
 
 // Registers a component, or finds it if the name has the same type already. The part of `name`
-// after its last slash is the short name. `options` may be NULL.
+// after its last slash is the short name. `options` may be NULL; any that are given replace those
+// of a component that is found, unless it is built in. For another type, see redefine.h.
 stoa_status stoa_register(stoa_world *world, const char *name, stoa_type type,
                           const stoa_component_options *options, stoa_component *component);
 

@@ -41,6 +41,7 @@ stoa_status stoa_kernel_begin(stoa_world *world, stoa_kernel *kernel) {
     bool is_large = kernel->pace.is_large;
     kernel->pace.is_large = false;
     STOA_TRY(stoa_world_check_idle(world, "kernel.run"));
+    STOA_TRY(stoa_world_check_current(world, kernel->owned.redefined, "kernel"));
     stoa_world_refresh(world);
     STOA_TRY(kernel->is_in_strips
                  ? prepare_strips(world, kernel)
@@ -80,7 +81,7 @@ bool stoa_kernel_pass(stoa_kernel *kernel) {
     }
     bool is_plain = world->holds == 0 && !world->schedule.restriction &&
                     world->tracker.watcher_count == 0 && !kernel->is_in_strips &&
-                    !kernel->sources.are_needed;
+                    !kernel->sources.are_needed && !kernel->owned.redefined;
     if (!is_plain) {
         return kernel->is_share;
     }

@@ -57,6 +57,7 @@ const SCENE = { version: 1, entities: [{ name: 'first' }] };
 export const CALLS = {
   World: {
     register: () => [or(Frozen, 'array')],
+    redefine: () => [or(Frozen, 'rival')],
     spawn: () => [part, part],
     spawnBatch: () => [or(2, 'zero'), part, or(() => {}, 'function array')],
     despawn: ({ entity }) => [sought(entity, false, { array: 0, nested: 0 })],
@@ -109,6 +110,7 @@ export const CALLS = {
     system: () => [
       {
         name: name('another'),
+        replace: flag,
         stage: optional('update'),
         before: list(name('system')),
         after: list(name('absent')),

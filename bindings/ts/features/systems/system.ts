@@ -1,5 +1,11 @@
 // One system: its declaration to the core, and the verbs that it is handed.
-import { checkArray, checkBoolean, checkFunction, checkName, checkOptions } from '../../core/arguments.js';
+import {
+  checkArray,
+  checkBoolean,
+  checkFunction,
+  checkName,
+  checkOptions,
+} from '../../core/arguments.js';
 import type { Core } from '../../core/core.js';
 import { EcsError, wrongArgument } from '../../core/errors.js';
 import { checkCount } from '../../core/extra-arguments.js';
@@ -77,7 +83,7 @@ export class System {
   running = false;
   private readonly restricted: boolean;
   /** The names it declared keep their meaning, whatever is registered later. */
-  private readonly declared = new Map<unknown, Binding>();
+  private readonly declared = new Map<unknown, number>();
 
   constructor(
     private readonly state: WorldState,
@@ -128,7 +134,7 @@ export class System {
       checkArray(option, components);
       return Array.from(components, (component) => {
         const binding = state.beginWith(component);
-        this.declared.set(component, binding);
+        if (typeof component === 'string') this.declared.set(component, binding.id);
         return { id: binding.id, access };
       });
     });
@@ -154,8 +160,11 @@ export class System {
     return core.word(core.result);
   }
 
-  private readonly resolve = (reference: unknown): Binding =>
-    this.declared.get(reference) ?? this.state.registry.resolve(reference);
+  private readonly resolve = (reference: unknown): Binding => {
+    const { registry } = this.state;
+    const id = this.declared.get(reference);
+    return id === undefined ? registry.resolve(reference) : registry.at(id);
+  };
 
   private checkRunning(what: string): void {
     if (this.running) return;

@@ -190,6 +190,37 @@ test('views and subscriptions go on, with the new fields', () => {
   assert.deepEqual(exits, [[{ speed: 4, name: 'ann', hp: 11 }, { turns: 3 }, { x: 1, y: 0 }]]);
 });
 
+test('stores go on, and their subscribers hear of the new values', async () => {
+  const { world, unit } = makeUnit();
+  world.setResource(Old({ hp: 1 }));
+  const idle = world.watchResource(Old);
+  idle.get();
+  const heard = [];
+  for (const store of [
+    world.watch(unit, Old),
+    world.watch(unit, Position),
+    world.view(Old).watch(),
+  ]) {
+    store.subscribe((value) => heard.push(value));
+  }
+  heard.length = 0;
+  world.redefine(New);
+  await null;
+  assert.deepEqual(heard, [{ speed: 2, name: 'ann', hp: 7 }]);
+  assert.deepEqual(idle.get(), { speed: 2, name: '', hp: 1 });
+});
+
+test("a store's listener may redefine what the next is about to hear of", () => {
+  const { world, unit } = makeUnit();
+  world.watch(unit, Position).subscribe(({ x }) => x === 2 && world.redefine(New));
+  const heard = [];
+  world.watch(unit, Old).subscribe((value) => heard.push(value));
+  world.add(unit, Position({ x: 2 }), Old({ hp: 3 }));
+  world.step(1);
+  world.step(1);
+  assert.deepEqual(heard.slice(1), [{ speed: 2, name: '', hp: 3 }]);
+});
+
 function makeUsers(world, unit) {
   const hp = world.field(Old, 'hp');
   const name = world.field(Old, 'name');

@@ -176,6 +176,11 @@ export class Stores {
     else this.followed.delete(address);
   }
 
+  /** After a `redefine`, which a listener may call: a `tell` under way must find no old copy. */
+  refresh(): void {
+    for (const { store } of this.followed.values()) store.get();
+  }
+
   /** Takes note that the world may have changed. Only the first call after a `tell` does anything. */
   touch(): void {
     const { scratch } = this.host.core;

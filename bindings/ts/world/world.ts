@@ -152,6 +152,7 @@ export class World<
     if (old === undefined) return;
     this.#views.rebind();
     this.#fields.outdate(old);
+    this.#state.stores.refresh();
     this.#state.finish();
   }
 

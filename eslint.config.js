@@ -8,7 +8,7 @@ export default defineConfig(
   { ignores: ['build', 'dist', 'bindings/ts/generated'] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+  { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },
   {
     files: ['bindings/ts/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],

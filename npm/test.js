@@ -84,6 +84,7 @@ const CHECKS = {
       'types of the scripts': typeCheck('.'),
       Prettier: () => formatScripts({ rewrite: false }),
       'types of the demos': typeCheck('web/demos'),
+      'types of the React example': typeCheck('examples/crowd'),
       'wasm warnings': lintWasm,
       imports: lintImports,
       'clang-format': () => formatC({ rewrite: false }),

@@ -198,10 +198,6 @@ static stoa_status replace_system(attempt *test) {
                         &(stoa_list){&result, 1}, sizeof result);
 }
 
-static void take_notices(attempt *test) {
-    camp_take_notices(&test->site);
-}
-
 // Every value becomes the same string.
 static stoa_status redefine_as_text(attempt *test, stoa_component component) {
     stoa_ref values[256];
@@ -219,7 +215,15 @@ static stoa_status redefine_as_text(attempt *test, stoa_component component) {
 }
 
 static stoa_status redefine_streamed(attempt *test) {
-    return redefine_as_text(test, test->site.health);
+    camp *site = &test->site;
+    STOA_TRY(redefine_as_text(test, site->health));
+    stoa_changes changes;
+    CHECK(stoa_reader_read(test->world, site->reader, &changes) == STOA_ERROR_STATE);
+    // The attempt ends with a read, so the camp needs a new reader, and memory for it.
+    site->account.countdown = 0;
+    stoa_reader_destroy(test->world, site->reader);
+    CHECK_OK(stoa_reader_create(test->world, site->living, &site->reader));
+    return STOA_OK;
 }
 
 static stoa_status redefine_tag(attempt *test) {
@@ -281,10 +285,10 @@ static void setting_up_happens_whole_or_not_at_all(void) {
         {"make object", make_object, NULL, false},
         {"register component", register_component, NULL, true},
         {"change options", change_options, NULL, true},
-        {"redefine streamed", redefine_streamed, take_notices, false},
-        {"redefine tag", redefine_tag, take_notices, false},
-        {"redefine nested", redefine_nested, take_notices, false},
-        {"redefine sample", redefine_sample, take_notices, false},
+        {"redefine streamed", redefine_streamed, NULL, false},
+        {"redefine tag", redefine_tag, NULL, false},
+        {"redefine nested", redefine_nested, NULL, false},
+        {"redefine sample", redefine_sample, NULL, false},
         {"make view", make_view, NULL, false},
         {"include disabled", include_disabled, NULL, false},
         {"subscribe", subscribe, use_up_subscriptions, false},

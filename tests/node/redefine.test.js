@@ -57,6 +57,9 @@ const CONVERSIONS = {
     { z: t.u8, a: t.object() },
     { z: 0, a: sprite },
   ],
+  'JSON to a record': [t.json, { a: 1 }, { a: t.u8, b: t.bool }, { a: 1, b: false }],
+  'a list to JSON': [t.list(t.u8), [1], t.json, [1]],
+  'a string to an enum': [t.string, 'b', t.enum('a', 'b'), 'b'],
   'a number, which is no entity': [t.f64, 5, t.entity, NONE],
 };
 

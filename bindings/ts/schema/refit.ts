@@ -2,14 +2,14 @@
 import * as abi from '../generated/exports.js';
 import type { Data, TypeNode } from './node.js';
 import { Mode, normalize } from './normalize.js';
+import { isNumeric, takes } from './numbers.js';
 
-function isSequence({ kind }: TypeNode): boolean {
-  return kind === abi.KIND_ARRAY || kind === abi.KIND_LIST;
-}
-
-/** A handle would pass for a number, and any record for a host object. */
-function isOpaque({ kind }: TypeNode): boolean {
-  return kind === abi.KIND_ENTITY || kind === abi.KIND_OBJECT;
+/** Kinds whose values look alike have one family. A handle is no number, nor an object a record. */
+function familyOf({ kind }: TypeNode): number {
+  if (isNumeric(kind)) return abi.KIND_F64;
+  if (kind === abi.KIND_ENUM) return abi.KIND_STRING;
+  if (kind === abi.KIND_MAP) return abi.KIND_RECORD;
+  return kind === abi.KIND_ARRAY ? abi.KIND_LIST : kind;
 }
 
 /** The data in the type `to` for a value of the type `from`. What does not fit takes its default. */
@@ -17,17 +17,23 @@ export function refit(from: TypeNode | undefined, to: TypeNode, value: unknown):
   if (from === undefined || value === undefined) return to.initial;
   const parts = value as Record<string, unknown>;
   const refitElement = (element: unknown) => refit(from.children[0], to.children[0], element);
-  if (isSequence(from) && isSequence(to)) {
+  const family = familyOf(to);
+  // An error costs far more than a value does, so the usual misfits are found without one.
+  if (family !== familyOf(from) && family !== abi.KIND_JSON && from.kind !== abi.KIND_JSON) {
+    return to.initial;
+  }
+  if (family === abi.KIND_F64) return takes(to, value) ? value : to.initial;
+  if (to.kind === abi.KIND_ENUM) return to.positions.get(value as string) ?? to.initial;
+  if (family === abi.KIND_LIST && from.kind !== abi.KIND_JSON) {
     const length = to.length || (value as unknown[]).length;
     return Array.from({ length }, (_, at) => refitElement(parts[at]));
   }
-  if (from.kind !== to.kind) {
-    if (isOpaque(from) || isOpaque(to)) return to.initial;
-  } else if (to.kind === abi.KIND_RECORD) {
+  if (from.kind === to.kind && to.kind === abi.KIND_RECORD) {
     return to.names.map((name, at) =>
       refit(from.children[from.positions.get(name) ?? -1], to.children[at], parts[name]),
     );
-  } else if (to.kind === abi.KIND_MAP) {
+  }
+  if (from.kind === to.kind && to.kind === abi.KIND_MAP) {
     return Object.entries(parts).flatMap(([key, element]) => [key, refitElement(element)]);
   }
   try {

@@ -15,7 +15,6 @@ struct stoa_watcher {
     stoa_watched copy;
     stoa_bytes bytes;             // behind the copy; only the room counts
     const stoa_type_info *layout; // of the value in the copy; NULL if there is none
-    stoa_owned owned;
 
     // While it is followed.
     uint32_t label;
@@ -26,6 +25,8 @@ struct stoa_watcher {
     uint64_t signature;
     uint64_t position;
     double revision;
+
+    stoa_owned owned;
 };
 
 static stoa_status make_room(stoa_world *world, stoa_watcher *watcher, uint64_t size) {
@@ -74,12 +75,39 @@ static stoa_status keep_handles(stoa_world *world, stoa_watcher *watcher, stoa_l
     return STOA_OK;
 }
 
-static stoa_entity entity_of(const stoa_store *store, const stoa_watch_target *target) {
+static STOA_INLINE stoa_entity entity_of(const stoa_store *store, const stoa_watch_target *target) {
     return target->key == 0 ? target->entity
                             : stoa_handle_of(store, stoa_slot_of_key(store, target->key));
 }
 
-static stoa_status update_value(stoa_world *world, stoa_watcher *watcher) {
+// Copies a row whose cells are all words, and tells whether that made a difference. With no branch
+// on the values, the cache misses of several watchers overlap.
+static STOA_INLINE bool copy_words(const stoa_holding *holding, uint32_t row, uint8_t *value) {
+    uint32_t difference = 0;
+    for (uint32_t at = 0; at < holding->column_count; at++) {
+        const stoa_column *column = &holding->columns[at];
+        uint32_t *kept = (void *)(value + column->offset);
+        uint32_t word = *stoa_word_of(column, row);
+        difference |= *kept ^ word;
+        *kept = word;
+    }
+    return difference != 0;
+}
+
+static STOA_APART stoa_status keep_row(stoa_world *world, stoa_watcher *watcher,
+                                       const stoa_table *table, const stoa_holding *holding,
+                                       uint32_t row) {
+    const stoa_store *store = &world->store;
+    const stoa_type_info *layout = holding->layout;
+    void *value = stoa_world_list(world, 1, layout->size);
+    if (!value) {
+        return STOA_ERROR_LIMIT;
+    }
+    stoa_rows_read(store, table, holding, row, value);
+    return keep_value(world, watcher, layout, value);
+}
+
+static STOA_INLINE stoa_status update_value(stoa_world *world, stoa_watcher *watcher) {
     const stoa_store *store = &world->store;
     const stoa_record *record = stoa_record_of(store, entity_of(store, &watcher->target));
     const stoa_table *table = stoa_record_alive(record) ? stoa_table_of(store, record) : NULL;
@@ -87,22 +115,11 @@ static stoa_status update_value(stoa_world *world, stoa_watcher *watcher) {
     if (!holding) {
         return keep_value(world, watcher, NULL, NULL);
     }
-    const stoa_type_info *layout = holding->layout;
-    bool is_like = layout == watcher->layout;
-    if (is_like && stoa_rows_equal(store, table, holding, record->row, watcher->bytes.items)) {
-        return STOA_OK;
+    if (holding->layout != watcher->layout || !holding->are_words || table->lent) {
+        return keep_row(world, watcher, table, holding, record->row);
     }
-    if (is_like && !layout->has_refs) {
-        stoa_rows_read(store, table, holding, record->row, watcher->bytes.items);
-        watcher->copy.version++;
-        return STOA_OK;
-    }
-    void *value = stoa_world_list(world, 1, layout->size);
-    if (!value) {
-        return STOA_ERROR_LIMIT;
-    }
-    stoa_rows_read(store, table, holding, record->row, value);
-    return keep_value(world, watcher, layout, value);
+    watcher->copy.version += copy_words(holding, record->row, watcher->bytes.items);
+    return STOA_OK;
 }
 
 // The same for as long as no row comes to the view's tables or leaves them.
@@ -168,7 +185,7 @@ static stoa_status update_members(stoa_world *world, stoa_watcher *watcher) {
     return STOA_OK;
 }
 
-stoa_status stoa_watcher_update(stoa_world *world, stoa_watcher *watcher) {
+static STOA_APART stoa_status update_other(stoa_world *world, stoa_watcher *watcher) {
     const stoa_watch_target *target = &watcher->target;
     if (target->kind == STOA_WATCH_CHILDREN) {
         stoa_list children;
@@ -184,11 +201,20 @@ stoa_status stoa_watcher_update(stoa_world *world, stoa_watcher *watcher) {
                                 &count);
     }
     STOA_TRY(stoa_schedule_allow(&world->schedule, target->component, STOA_ACCESS_READ));
-    if (target->kind == STOA_WATCH_VALUE) {
-        return update_value(world, watcher);
-    }
     return keep_value(world, watcher, stoa_component_of(&world->schema, target->component)->layout,
                       stoa_resource_of(&world->store, target->component));
+}
+
+static STOA_INLINE stoa_status update(stoa_world *world, stoa_watcher *watcher) {
+    if (watcher->target.kind != STOA_WATCH_VALUE) {
+        return update_other(world, watcher);
+    }
+    STOA_TRY(stoa_schedule_allow(&world->schedule, watcher->target.component, STOA_ACCESS_READ));
+    return update_value(world, watcher);
+}
+
+stoa_status stoa_watcher_update(stoa_world *world, stoa_watcher *watcher) {
+    return update(world, watcher);
 }
 
 const stoa_watched *stoa_watcher_copy(const stoa_watcher *watcher) {
@@ -212,7 +238,7 @@ stoa_status stoa_watcher_follow(stoa_world *world, stoa_watcher *watcher, uint32
 
 stoa_status stoa_watchers_poll(stoa_world *world, stoa_list *labels) {
     for (uint32_t at = 0; at < world->followed.count; at++) {
-        STOA_TRY(stoa_watcher_update(world, world->followed.items[at]));
+        STOA_TRY(update(world, world->followed.items[at]));
     }
     uint32_t *changed = stoa_world_list(world, world->followed.count, sizeof *changed);
     if (!changed) {

@@ -25,19 +25,24 @@ interface Host {
   readonly finalizer: FinalizationRegistry<() => void>;
 }
 
+/** One of a list that listeners may change while it is gone through. */
 interface Subscriber {
   /** Undefined once it has unsubscribed. */
   listener: ((value: unknown) => unknown) | undefined;
   /** The version that it heard last. Equal numbers may have had another between them. */
   heard: number;
+  previous: Subscriber | undefined;
+  next: Subscriber | undefined;
 }
 
 const NO_ENTITIES = /* @__PURE__ */ Object.freeze([]);
 
 /** The state behind one store. */
 class Watcher {
-  /** Replaced and never changed, since a listener may subscribe or unsubscribe. */
-  subscribers: readonly Subscriber[] = [];
+  private first: Subscriber | undefined = undefined;
+  private last: Subscriber | undefined = undefined;
+  /** See `Stores.follow`. */
+  private label = 0;
   readonly store: Store<unknown>;
   private readonly core: Core;
   /** The address of the `stoa_watched`. */
@@ -48,7 +53,7 @@ class Watcher {
 
   constructor(
     private readonly stores: Stores,
-    readonly address: number,
+    private readonly address: number,
     private readonly kind: number,
     private readonly component: number,
   ) {
@@ -96,14 +101,23 @@ class Watcher {
   private subscribe(listener: (value: unknown) => unknown): () => void {
     checkFunction('The listener of subscribe', listener);
     const value = this.get();
-    const subscriber: Subscriber = { listener, heard: this.version };
-    const unsubscribe = () => {
-      subscriber.listener = undefined;
-      this.subscribers = this.subscribers.filter((other) => other !== subscriber);
-      if (this.subscribers.length === 0) this.stores.follow(this, false);
+    const { last } = this;
+    const subscriber: Subscriber = {
+      listener,
+      heard: this.version,
+      previous: last,
+      next: undefined,
     };
-    this.stores.follow(this, true);
-    this.subscribers = [...this.subscribers, subscriber];
+    if (last) {
+      last.next = subscriber;
+    } else {
+      this.label = this.stores.follow(this, this.address);
+      this.first = subscriber;
+    }
+    this.last = subscriber;
+    const unsubscribe = () => {
+      if (subscriber.listener) this.unsubscribe(subscriber);
+    };
     try {
       listener(value);
     } catch (error) {
@@ -114,9 +128,19 @@ class Watcher {
     return unsubscribe;
   }
 
+  private unsubscribe(subscriber: Subscriber): void {
+    const { previous, next } = subscriber;
+    subscriber.listener = undefined;
+    if (previous) previous.next = next;
+    else this.first = next;
+    if (next) next.previous = previous;
+    else this.last = previous;
+    if (!this.first) this.stores.unfollow(this.label, this.address);
+  }
+
   /** Calls the subscribers that are behind, and adds what they throw to `failures`. */
   tell(failures: unknown[]): void {
-    for (const subscriber of this.subscribers) {
+    for (let subscriber = this.first; subscriber; subscriber = subscriber.next) {
       const value = this.current();
       if (subscriber.heard === this.version) continue;
       subscriber.heard = this.version;
@@ -133,8 +157,9 @@ class Watcher {
 /** The stores of one world. Each thing has one, which lasts while it is held or subscribed to. */
 export class Stores {
   private readonly byTarget = new Map<string, WeakRef<Watcher>>();
-  /** Those that have subscribers, by address. */
-  private readonly followed = new Map<number, Watcher>();
+  /** Those that have subscribers, by label. No label is 0. */
+  private readonly followed: (Watcher | undefined)[] = [undefined];
+  private readonly vacantLabels: number[] = [];
   private isQueued = false;
 
   constructor(readonly host: Host) {}
@@ -165,15 +190,28 @@ export class Stores {
     };
   }
 
-  /** Starts or stops looking at a watcher after each change. */
-  follow(watcher: Watcher, isOn: boolean): void {
+  private get hasSubscribers(): boolean {
+    return this.followed.length > this.vacantLabels.length + 1;
+  }
+
+  /** Starts looking at a watcher after each change, and returns the label that the core has for it. */
+  follow(watcher: Watcher, address: number): number {
     const { core } = this.host;
-    const { address } = watcher;
-    if (!core.disposed) core.checked.watcher_follow(address, isOn ? address : 0);
+    const label = this.vacantLabels.at(-1) ?? this.followed.length;
+    if (!core.disposed) core.checked.watcher_follow(address, label);
     // While others are followed the flag is set already, or else a change waits to be told.
-    if (isOn && this.followed.size === 0) core.scratch.chores |= Chore.Watch;
-    if (isOn) this.followed.set(address, watcher);
-    else this.followed.delete(address);
+    if (!this.hasSubscribers) core.scratch.chores |= Chore.Watch;
+    this.vacantLabels.pop();
+    this.followed[label] = watcher;
+    return label;
+  }
+
+  /** Stops doing so. */
+  unfollow(label: number, address: number): void {
+    const { core } = this.host;
+    if (!core.disposed) core.exports.watcher_follow(address, 0);
+    this.followed[label] = undefined;
+    this.vacantLabels.push(label);
   }
 
   /** After a `redefine`, which a listener may call: a `tell` under way must find no old copy. */
@@ -198,12 +236,11 @@ export class Stores {
   /** Calls the subscribers of all that differs. Returns earlier failures and theirs, if any. */
   tell(earlier: unknown[] | undefined): unknown[] | undefined {
     const { core } = this.host;
-    if (this.followed.size === 0 || core.scratch.chores & Chore.Watch) return earlier;
+    if (!this.hasSubscribers || core.scratch.chores & Chore.Watch) return earlier;
     core.scratch.chores |= Chore.Watch;
     const failures = earlier ?? [];
-    for (const address of core.disposed ? [...this.followed.keys()] : poll(core)) {
-      this.followed.get(address)?.tell(failures);
-    }
+    const labels = core.disposed ? Int32Array.from(this.followed.keys()) : poll(core);
+    for (let at = 0; at < labels.length; at++) this.followed[labels[at]]?.tell(failures);
     return failures.length > 0 ? failures : undefined;
   }
 }
@@ -221,7 +258,7 @@ function create(core: Core, kind: number, subject: number, handle: number, key: 
   return core.word(core.result);
 }
 
-/** The addresses of the watchers that have changed. */
+/** The labels of the watchers that have changed. */
 function poll(core: Core): Int32Array {
   core.checked.watchers_poll(core.result);
   const first = core.word(core.result + abi.LIST_ITEMS) >> 2;

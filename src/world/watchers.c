@@ -10,16 +10,25 @@
 #include "storage/rows.h"
 #include "world/order.h"
 
-struct stoa_watcher {
-    stoa_watch_target target;
-    stoa_watched copy;
-    stoa_bytes bytes;             // behind the copy; only the room counts
-    const stoa_type_info *layout; // of the value in the copy; NULL if there is none
+// Where a value of words was last found. Its pointers are good while the layout stays the same.
+typedef struct whereabouts {
+    const stoa_table *table; // NULL if there is no such value
+    const stoa_holding *holding;
+    uint32_t row;
+    uint32_t layout_version;
+} whereabouts;
 
-    // While it is followed.
-    uint32_t label;
-    uint32_t place; // in the world's list
+// What a poll reads of a value comes first, to take few cache lines.
+struct stoa_watcher {
+    whereabouts seen;
+    stoa_watched copy;
     uint32_t listed_version;
+    uint32_t label;   // 0 unless it is followed
+    uint32_t place;   // in the world's list of those that are
+    stoa_bytes bytes; // behind the copy; only the room counts
+    stoa_watch_target target;
+
+    const stoa_type_info *layout; // of the value in the copy; NULL if there is none
 
     // Of a view, at the latest update: its tables, the end of the journal, and the store.
     uint64_t signature;
@@ -75,51 +84,52 @@ static stoa_status keep_handles(stoa_world *world, stoa_watcher *watcher, stoa_l
     return STOA_OK;
 }
 
-static STOA_INLINE stoa_entity entity_of(const stoa_store *store, const stoa_watch_target *target) {
+static stoa_entity entity_of(const stoa_store *store, const stoa_watch_target *target) {
     return target->key == 0 ? target->entity
                             : stoa_handle_of(store, stoa_slot_of_key(store, target->key));
 }
 
-// Copies a row whose cells are all words, and tells whether that made a difference. With no branch
-// on the values, the cache misses of several watchers overlap.
-static STOA_INLINE bool copy_words(const stoa_holding *holding, uint32_t row, uint8_t *value) {
-    uint32_t difference = 0;
-    for (uint32_t at = 0; at < holding->column_count; at++) {
-        const stoa_column *column = &holding->columns[at];
-        uint32_t *kept = (void *)(value + column->offset);
-        uint32_t word = *stoa_word_of(column, row);
-        difference |= *kept ^ word;
-        *kept = word;
-    }
-    return difference != 0;
-}
-
-static STOA_APART stoa_status keep_row(stoa_world *world, stoa_watcher *watcher,
-                                       const stoa_table *table, const stoa_holding *holding,
-                                       uint32_t row) {
+static stoa_status update_value(stoa_world *world, stoa_watcher *watcher) {
     const stoa_store *store = &world->store;
-    const stoa_type_info *layout = holding->layout;
-    void *value = stoa_world_list(world, 1, layout->size);
-    if (!value) {
-        return STOA_ERROR_LIMIT;
-    }
-    stoa_rows_read(store, table, holding, row, value);
-    return keep_value(world, watcher, layout, value);
-}
-
-static STOA_INLINE stoa_status update_value(stoa_world *world, stoa_watcher *watcher) {
-    const stoa_store *store = &world->store;
-    const stoa_record *record = stoa_record_of(store, entity_of(store, &watcher->target));
+    // A key's entity is noted for update_in_place().
+    watcher->target.entity = entity_of(store, &watcher->target);
+    watcher->seen.table = NULL;
+    const stoa_record *record = stoa_record_of(store, watcher->target.entity);
     const stoa_table *table = stoa_record_alive(record) ? stoa_table_of(store, record) : NULL;
     const stoa_holding *holding = table ? stoa_holding_of(table, watcher->target.component) : NULL;
     if (!holding) {
         return keep_value(world, watcher, NULL, NULL);
     }
-    if (holding->layout != watcher->layout || !holding->are_words || table->lent) {
-        return keep_row(world, watcher, table, holding, record->row);
+    void *value = stoa_world_list(world, 1, holding->layout->size);
+    if (!value) {
+        return STOA_ERROR_LIMIT;
     }
-    watcher->copy.version += copy_words(holding, record->row, watcher->bytes.items);
+    stoa_rows_read(store, table, holding, record->row, value);
+    STOA_TRY(keep_value(world, watcher, holding->layout, value));
+    if (holding->are_words) {
+        watcher->seen = (whereabouts){table, holding, record->row, store->layout_version};
+    }
     return STOA_OK;
+}
+
+// Updates a value that is still where it was seen, or returns false. No load here waits for the
+// entity's record and no branch for its values, so the cache misses of several watchers overlap.
+static STOA_INLINE bool update_in_place(const stoa_store *store, stoa_watcher *watcher) {
+    whereabouts seen = watcher->seen;
+    if (!seen.table || seen.layout_version != store->layout_version ||
+        seen.row >= seen.table->count ||
+        stoa_table_entities(seen.table)[seen.row] != watcher->target.entity) {
+        return false;
+    }
+    uint32_t *kept = (void *)watcher->bytes.items;
+    uint32_t difference = 0;
+    for (uint32_t at = 0; at < seen.holding->column_count; at++) {
+        uint32_t word = *stoa_word_of(&seen.holding->columns[at], seen.row);
+        difference |= kept[at] ^ word;
+        kept[at] = word;
+    }
+    watcher->copy.version += difference != 0;
+    return true;
 }
 
 // The same for as long as no row comes to the view's tables or leaves them.
@@ -185,7 +195,7 @@ static stoa_status update_members(stoa_world *world, stoa_watcher *watcher) {
     return STOA_OK;
 }
 
-static STOA_APART stoa_status update_other(stoa_world *world, stoa_watcher *watcher) {
+stoa_status stoa_watcher_update(stoa_world *world, stoa_watcher *watcher) {
     const stoa_watch_target *target = &watcher->target;
     if (target->kind == STOA_WATCH_CHILDREN) {
         stoa_list children;
@@ -201,20 +211,11 @@ static STOA_APART stoa_status update_other(stoa_world *world, stoa_watcher *watc
                                 &count);
     }
     STOA_TRY(stoa_schedule_allow(&world->schedule, target->component, STOA_ACCESS_READ));
+    if (target->kind == STOA_WATCH_VALUE) {
+        return update_value(world, watcher);
+    }
     return keep_value(world, watcher, stoa_component_of(&world->schema, target->component)->layout,
                       stoa_resource_of(&world->store, target->component));
-}
-
-static STOA_INLINE stoa_status update(stoa_world *world, stoa_watcher *watcher) {
-    if (watcher->target.kind != STOA_WATCH_VALUE) {
-        return update_other(world, watcher);
-    }
-    STOA_TRY(stoa_schedule_allow(&world->schedule, watcher->target.component, STOA_ACCESS_READ));
-    return update_value(world, watcher);
-}
-
-stoa_status stoa_watcher_update(stoa_world *world, stoa_watcher *watcher) {
-    return update(world, watcher);
 }
 
 const stoa_watched *stoa_watcher_copy(const stoa_watcher *watcher) {
@@ -237,8 +238,13 @@ stoa_status stoa_watcher_follow(stoa_world *world, stoa_watcher *watcher, uint32
 }
 
 stoa_status stoa_watchers_poll(stoa_world *world, stoa_list *labels) {
+    // Otherwise an entity in a row may be dying, its table lent, or its component forbidden.
+    bool is_at_rest = world->holds == 0 && !world->schedule.restriction;
     for (uint32_t at = 0; at < world->followed.count; at++) {
-        STOA_TRY(update(world, world->followed.items[at]));
+        stoa_watcher *watcher = world->followed.items[at];
+        if (!is_at_rest || !update_in_place(&world->store, watcher)) {
+            STOA_TRY(stoa_watcher_update(world, watcher));
+        }
     }
     uint32_t *changed = stoa_world_list(world, world->followed.count, sizeof *changed);
     if (!changed) {

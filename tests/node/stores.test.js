@@ -200,6 +200,41 @@ test("a view's store is exact through random changes, and is kept while its memb
   }
 });
 
+test('subscribers follow their values as rows move, tables trade and states are restored', () => {
+  const world = makeWorld({ seed: 3 });
+  const entities = spawnRow(world, 300, Label);
+  const pick = (items) => items[Math.floor(world.random() * items.length)];
+  const shown = entities.flatMap((entity) =>
+    [Position, Label].map((part) => {
+      const row = { entity, part };
+      world.watch(entity, part).subscribe((value) => {
+        if ('value' in row) assert.notDeepEqual(value, row.value);
+        row.value = value;
+      });
+      return row;
+    }),
+  );
+  const drift = world.kernel({ each: { p: Position }, code: 'if (random() < 0.1) p.y += 1;' });
+  const start = world.snapshot();
+  const edit = (part, entity = pick(entities)) => world.alive(entity) && world.add(entity, part);
+  const changes = [
+    () => drift.run(),
+    () => edit(Frozen),
+    () => edit(Label({ text: pick(['a', 'b']) })),
+    () => world.despawn(pick(entities)) && world.spawn(Position, Label),
+    () => world.view(Position).add(Heat),
+    () => world.view(Position).remove(Heat),
+    () => world.view(Frozen).remove(Position),
+    () => world.trim(),
+  ];
+  for (let round = 1; round <= 150; round++) {
+    for (let left = pick([1, 2, 4]); left > 0; left--) pick(changes)();
+    if (round % 40 === 0) world.restore(start);
+    world.step(1);
+    for (const { entity, part, value } of shown) assert.deepEqual(value, world.get(entity, part));
+  }
+});
+
 test('a subscriber hears of a value that it may have been shown, though that is undone', async () => {
   const world = makeWorld();
   const entity = world.spawn(Heat(1));

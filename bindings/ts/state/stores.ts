@@ -216,7 +216,7 @@ export class Stores {
 
   /** After a `redefine`, which a listener may call: a `tell` under way must find no old copy. */
   refresh(): void {
-    for (const { store } of this.followed.values()) store.get();
+    for (const watcher of this.followed) watcher?.store.get();
   }
 
   /** Takes note that the world may have changed. Only the first call after a `tell` does anything. */
@@ -239,9 +239,18 @@ export class Stores {
     if (!this.hasSubscribers || core.scratch.chores & Chore.Watch) return earlier;
     core.scratch.chores |= Chore.Watch;
     const failures = earlier ?? [];
-    const labels = core.disposed ? Int32Array.from(this.followed.keys()) : poll(core);
-    for (let at = 0; at < labels.length; at++) this.followed[labels[at]]?.tell(failures);
+    for (const watcher of core.disposed ? this.followed : this.poll()) watcher?.tell(failures);
     return failures.length > 0 ? failures : undefined;
+  }
+
+  /** The watchers that have changed. */
+  private poll(): (Watcher | undefined)[] {
+    const { core } = this.host;
+    core.checked.watchers_poll(core.result);
+    const first = core.word(core.result + abi.LIST_ITEMS) >> 2;
+    const changed = new Array<Watcher | undefined>(core.word(core.result + abi.LIST_COUNT));
+    for (let at = 0; at < changed.length; at++) changed[at] = this.followed[core.i32[first + at]];
+    return changed;
   }
 }
 
@@ -256,11 +265,4 @@ function create(core: Core, kind: number, subject: number, handle: number, key: 
   core.setWord(target + abi.WATCH_TARGET_VIEW, subject);
   core.checked.watcher_create(target, core.result);
   return core.word(core.result);
-}
-
-/** The labels of the watchers that have changed. */
-function poll(core: Core): Int32Array {
-  core.checked.watchers_poll(core.result);
-  const first = core.word(core.result + abi.LIST_ITEMS) >> 2;
-  return core.i32.slice(first, first + core.word(core.result + abi.LIST_COUNT));
 }

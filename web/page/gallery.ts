@@ -64,10 +64,12 @@ const links = DEMOS.map(({ id, name, shows }) =>
   ),
 );
 
-/** Shows the links, with that of one demo marked. */
+/** Shows the links, with that of one demo marked, and names the tab after it. */
 export function showGallery(currentId: string): void {
   const gallery = byId('gallery');
   if (!gallery.hasChildNodes()) gallery.append(...links);
+  const name = DEMOS.find(({ id }) => id === currentId)?.name ?? 'Shared code';
+  document.title = `${name} · Stoa playground`;
   for (const link of links) {
     link.setAttribute('aria-current', link.hash === `#${currentId}` ? 'page' : 'false');
   }

@@ -5,23 +5,49 @@ import type { Sandbox } from './sandbox.js';
 
 type Timing = Status['timings'][number] & { share: number };
 
-function controlView(control: Control, sandbox: Sandbox): ItemView<Control> {
-  const { label } = control;
-  if (control.kind === 'slider') {
-    const { least, most, value } = control;
-    const range = { min: `${least}`, max: `${most}`, step: 'any', value: `${value}` };
-    const input = element('input', { type: 'range', ...range });
-    input.oninput = () => sandbox.tell('control', { label, value: input.valueAsNumber });
-    return { node: element('label', { class: 'slider' }, label, input) };
-  }
-  const options = control.options.map((value) => {
+type Slider = Extract<Control, { kind: 'slider' }>;
+type Choice = Extract<Control, { kind: 'choice' }>;
+
+const FIGURE = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+
+/** What the visitor set, by the control as the code made it. It outlasts a run, but not an edit to that. */
+const settings = new Map<string, Control['value']>();
+
+function sliderNode(slider: Slider, first: number, set: (value: number) => void): HTMLElement {
+  const range = { min: `${slider.least}`, max: `${slider.most}`, step: 'any', value: `${first}` };
+  const input = element('input', { type: 'range', ...range });
+  const figure = element('b', { 'aria-hidden': 'true' }, FIGURE.format(first));
+  input.oninput = () => {
+    setText(figure, FIGURE.format(input.valueAsNumber));
+    set(input.valueAsNumber);
+  };
+  return element('div', { class: 'slider' }, element('label', {}, slider.label, input), figure);
+}
+
+function choiceNode(choice: Choice, first: string, set: (value: string) => void): HTMLElement {
+  const { label } = choice;
+  const options = choice.options.map((value) => {
     const input = element('input', { type: 'radio', name: label });
-    input.checked = value === control.value;
-    input.onchange = () => sandbox.tell('control', { label, value });
+    input.checked = value === first;
+    input.onchange = () => set(value);
     return element('label', {}, input, value);
   });
+  return element('div', { class: 'choice', role: 'radiogroup', 'aria-label': label }, ...options);
+}
+
+function controlView(control: Control, sandbox: Sandbox): ItemView<Control> {
+  const key = JSON.stringify(control);
+  const set = (value: Control['value']) => {
+    settings.set(key, value);
+    sandbox.tell('control', { label: control.label, value });
+  };
+  const first = settings.get(key) ?? control.value;
+  if (first !== control.value) set(first);
   return {
-    node: element('div', { class: 'choice', role: 'radiogroup', 'aria-label': label }, ...options),
+    node:
+      control.kind === 'slider'
+        ? sliderNode(control, Number(first), set)
+        : choiceNode(control, String(first), set),
   };
 }
 

@@ -2,7 +2,14 @@
 import type { InputState } from '../protocol.js';
 import type { Sandbox } from './sandbox.js';
 
-/** Listens on the stage. */
+/** Whether a key is meant for the stage: it has the focus, or what has it makes no use of the key. */
+function isForStage({ target, key }: KeyboardEvent, stage: HTMLElement): boolean {
+  if (target === stage || target === document.body) return true;
+  const isPressable = target instanceof Element && target.matches('a, button:not([role=tab])');
+  return isPressable && key !== 'Enter' && key !== ' ';
+}
+
+/** Listens on the stage, and for the keys that nothing else takes. */
 export function forwardInput(stage: HTMLElement, sandbox: Sandbox): void {
   const state: InputState = { x: 0, y: 0, over: false, down: false, keys: [] };
   const send = (change: Partial<InputState>) => sandbox.tell('input', Object.assign(state, change));
@@ -18,12 +25,16 @@ export function forwardInput(stage: HTMLElement, sandbox: Sandbox): void {
   };
   stage.onlostpointercapture = () => send({ down: false });
   stage.onpointerleave = () => send({ over: false });
-  stage.onkeydown = (event) => {
+  addEventListener('keydown', (event) => {
     if (event.key === 'Tab' || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (/^(Arrow|Space)/.test(event.code)) event.preventDefault();
+    if (!isForStage(event, stage)) return;
+    // From elsewhere, these keys still scroll the page.
+    if (event.target === stage && /^(Arrow|Space)/.test(event.code)) event.preventDefault();
     // Whoever presses a key is not steering with the pointer.
     if (!event.repeat) send({ keys: [...state.keys, event.code], over: false });
-  };
-  stage.onkeyup = ({ code }) => send({ keys: state.keys.filter((held) => held !== code) });
-  stage.onblur = () => send({ keys: [] });
+  });
+  addEventListener('keyup', ({ code }) => {
+    if (state.keys.includes(code)) send({ keys: state.keys.filter((held) => held !== code) });
+  });
+  addEventListener('blur', () => send({ keys: [] }));
 }

@@ -16,7 +16,7 @@ export const stage = {
 /** The mouse or a finger, in the stage's units. */
 export const pointer = { x: 0, y: 0, over: false, down: false };
 
-/** The `code` of each key that is held while the stage has the focus. */
+/** The `code` of each key that is held, unless the editor or a field has the focus. */
 export const keys = new Set<string>();
 
 let unitsPerPixel = 1;

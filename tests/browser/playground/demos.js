@@ -119,7 +119,7 @@ visit('the game is played with keys or the pointer, scores, and ends', async (vi
     `world.patch(world.view('Paddle').first(), 'Paddle', { reach: 0.001 });
      for (let i = 0; i < 20000 && world.resource('Game').lives; i++) world.step(1 / 60)`,
   );
-  assert.match(await visitor.evaluate(`world.resource('Game')`), /score: [1-9]\d+, lives: 0/);
+  assert.match(await visitor.evaluate(`world.resource('Game')`), /score: [1-9]\d+,\s+lives: 0/);
 });
 
 visit('the rover goes where it is sent, by systems that declare their access', async (visitor) => {

@@ -34,7 +34,7 @@ visit('Tab reaches every part of the page, and nothing traps it', async (visitor
 });
 
 visit(
-  'on a phone nothing is wider than the screen, and a tap plays',
+  'on a phone nothing is wider than the screen, a tap plays, and a drag on the stage does not scroll',
   async (visitor) => {
     const { page } = visitor;
     await visitor.open('bricks');
@@ -45,6 +45,16 @@ visit(
     }
     await page.tap('#stage');
     await until(() => visitor.evaluate(`world.resource('Game').autopilot`), 'false');
+
+    await page.evaluate(() => scrollTo(0, 0));
+    const [x, y] = await visitor.onStage(0.5, 0.9);
+    const finger = await page.context().newCDPSession(page);
+    const touch = (type, ...touchPoints) =>
+      finger.send('Input.dispatchTouchEvent', { type, touchPoints });
+    await touch('touchStart', { x, y });
+    for (let moved = 30; moved <= 180; moved += 30) await touch('touchMove', { x, y: y - moved });
+    await touch('touchEnd');
+    assert.equal(await page.evaluate(() => scrollY), 0);
   },
   { viewport: { width: 360, height: 740 }, hasTouch: true },
 );
@@ -60,6 +70,24 @@ visit('the theme follows the system, until one is chosen', async (visitor) => {
   await visitor.press('Dark theme');
   await page.reload();
   assert.equal(await isDark(), false);
+
+  // The first paint comes before the modules have arrived.
+  await page.emulateMedia({ colorScheme: 'light' });
+  await visitor.press('Dark theme');
+  await page.route('**/*.js', (route) => route.fulfill({ contentType: 'text/javascript' }));
+  await page.reload();
+  assert.equal(await isDark(), true);
+});
+
+visit('on a laptop each file has a whole tab, and the inspector has room', async (visitor) => {
+  const { page } = visitor;
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await visitor.open('solar');
+  assert.equal(await page.title(), 'Solar system · Stoa playground');
+  await visitor.prepend(' ');
+  await page.waitForSelector('#reset');
+  assert.equal(await page.$eval('#files', (tabs) => tabs.scrollWidth - tabs.clientWidth), 0);
+  assert.ok((await page.locator('#panel').boundingBox()).height > 230);
 });
 
 visit('the site works under the content policy that its manual gives', async (visitor) => {

@@ -1,6 +1,7 @@
 // Drives the built playground in Chromium. The parts are imported, so that they share one build
 // and one browser.
 import './demos.js';
+import './playing.js';
 import './editing.js';
 import './isolation.js';
 import './threads.js';

@@ -46,17 +46,17 @@ export function draw(world) {
   pen.restore();
 
   const { score, lives, autopilot } = world.requireResource('Game');
-  pen.font = 'bold 26px system-ui, sans-serif';
+  pen.font = 'bold 44px system-ui, sans-serif';
   pen.fillStyle = '#fff';
   pen.textAlign = 'left';
-  pen.fillText(String(score), -428, -220);
+  pen.fillText(String(score), -428, 360);
   for (let life = 0; life < lives; life++) {
-    slab('#ff5d8f', 420 - life * 24, -229, 15, 15, 8);
+    slab('#ff5d8f', 416 - life * 34, 345, 22, 22, 11);
   }
 
   if (!autopilot && lives > 0) return;
   pen.fillStyle = '#ffffffb0';
-  pen.font = '24px system-ui, sans-serif';
+  pen.font = '40px system-ui, sans-serif';
   pen.textAlign = 'center';
   pen.fillText(
     lives

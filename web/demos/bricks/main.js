@@ -17,6 +17,8 @@ const Game = component('Game', {
   score: t.u32,
   lives: t.u8(3),
   autopilot: t.bool,
+  lostAt: t.f64, // The time at which the latest ball was lost.
+  wasPressed: t.bool,
 });
 
 const world = createWorld({ fixedDt: 1 / 120 });
@@ -26,6 +28,7 @@ world.register(Paddle, Brick, Ball, Spark);
 world.instantiate(await loadScene('./scene.json'));
 world.setResource(Game({ autopilot: true }));
 
+const ARROWS = ['ArrowLeft', 'ArrowRight'];
 const bricks = world.view(Position, Colour, Brick);
 const balls = world.view(Position, Velocity, Ball);
 const game = () => world.requireResource(Game);
@@ -33,8 +36,10 @@ const clamp = (x, most) => Math.max(-most, Math.min(x, most));
 
 world.system({
   name: 'build the wall',
+  after: ['start'],
   runIf: () => bricks.count === 0,
   run() {
+    balls.despawn(); // Or the new wall would be built round it.
     for (const row of world.query({ components: [Row, Colour] })) {
       [...row.Row.bricks].forEach((mark, column) => {
         const place = Position({ x: (column - 6) * 66, y: row.Row.y });
@@ -45,15 +50,25 @@ world.system({
 });
 
 world.system({
+  name: 'start',
+  after: ['celebrate'], // The old game's last points stay with it.
+  run() {
+    const { autopilot, lives, lostAt, wasPressed } = game();
+    const isPressed = pointer.down || ARROWS.some((key) => keys.has(key));
+    // The score stays for a second at least, and until a new press.
+    const isOver = autopilot || (lives === 0 && world.time > lostAt + 1);
+    if (isOver && isPressed && !wasPressed) {
+      world.setResource(Game({ lives: 3 }));
+      bricks.despawn();
+    }
+    world.patchResource(Game, { wasPressed: isPressed });
+  },
+});
+
+world.system({
   name: 'steer',
   run({ dt }) {
     const push = +keys.has('ArrowRight') - +keys.has('ArrowLeft');
-    const isOver = game().autopilot || game().lives === 0;
-    if (isOver && (push || pointer.down)) {
-      world.setResource(Game({ lives: 3 }));
-      bricks.despawn();
-      balls.despawn();
-    }
     const ball = world.get(balls.first() ?? NONE, Position);
     world.view(Paddle).each((_, paddle) => {
       let x = paddle.x + push * 800 * dt;
@@ -66,6 +81,7 @@ world.system({
 
 world.system({
   name: 'serve',
+  after: ['build the wall'],
   runIf: () => balls.count === 0 && game().lives > 0,
   run() {
     const x = world.first(Paddle)?.x;
@@ -97,6 +113,7 @@ world.system({
         world.despawn(ball);
         world.patchResource(Game, {
           lives: Math.max(game().lives - 1, 0),
+          lostAt: world.time,
         });
       }
 

@@ -12,7 +12,7 @@ const world = createWorld({
     component('robot/wheels', { speed: t.f64, turn: t.f64 }),
     component('robot/lidar', t.list(t.f32)),
     component('robot/track', t.list(point)),
-    component('robot/goal', point),
+    component('robot/goal', { ...point, giveUpAt: t.f64 }),
     component('room/pillar', { ...point, radius: t.f64 }),
     component('room/stop', point),
   ],
@@ -41,13 +41,20 @@ world.system({
   writes: ['goal'],
   run({ ecs }) {
     const { x, y } = ecs.get('rover', 'pose');
-    let goal = ecs.first('goal');
-    if (!goal || Math.hypot(goal.x - x, goal.y - y) < 25) {
-      const stops = ecs.query({ components: ['stop'] });
-      goal = stops[Math.floor(world.random() * stops.length)]?.stop;
-    }
-    if (pointer.down) goal = { x: pointer.x, y: pointer.y };
-    ecs.set({ id: 'rover', components: { goal: goal ?? { x, y } } });
+    const distanceTo = (place) => Math.hypot(place.x - x, place.y - y);
+    const headFor = (place) => {
+      // A place in a pillar or beyond a wall would hold it for ever.
+      const giveUpAt = world.time + 4 + distanceTo(place) / 90;
+      const goal = { x: place.x, y: place.y, giveUpAt };
+      ecs.set({ id: 'rover', components: { goal } });
+    };
+    if (pointer.down) return headFor(pointer);
+    const goal = ecs.first('goal');
+    if (goal && distanceTo(goal) > 25 && world.time < goal.giveUpAt)
+      return;
+    const stops = ecs.query({ components: ['stop'] });
+    const next = stops[Math.floor(world.random() * stops.length)];
+    headFor(next?.stop ?? { x, y });
   },
 });
 

@@ -17,7 +17,7 @@ export const enum At {
   Pages,
   /** The latest round that the caller has seen to its end. */
   Closed,
-  /** How many workers want the caller to stay awake, and a 0 for them to rest on. See vigil.ts. */
+  /** A bit for each worker that wants the caller awake, and a 0 to rest on. See vigil.ts. */
   Insisting,
   Rest,
   /** The thread that has it, plus one. It starts a cache line. */

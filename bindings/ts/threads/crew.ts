@@ -94,6 +94,7 @@ export class Crew {
     this.hands.delete(thread);
     Atomics.store(this.board, At.Mail + thread, 0);
     Atomics.store(this.board, At.Started + thread, 0);
+    Atomics.and(this.board, At.Insisting, ~(1 << thread));
   }
 
   /** Ends a worker for good. */

@@ -83,7 +83,7 @@ export class Rounds {
     let waited = 0;
     for (let before = performance.now(); Atomics.load(board, at) === value;) {
       if (waited > limit) return false;
-      const isUrged = waited < NAP_MS && Atomics.load(board, At.Insisting) > 0;
+      const isUrged = waited < NAP_MS && Atomics.load(board, At.Insisting) !== 0;
       if (waited > grace && this.mayWait && !isUrged) this.nap(at, value);
       const now = performance.now();
       waited += Math.min(now - before, LONGEST_GAP_MS);

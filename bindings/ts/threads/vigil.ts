@@ -20,6 +20,7 @@ export class Vigil {
 
   constructor(
     private readonly board: Int32Array,
+    private readonly thread: number,
     private readonly mayRest: boolean,
   ) {}
 
@@ -32,7 +33,7 @@ export class Vigil {
       this.crowdedRounds = 0;
     } else if (++this.crowdedRounds === CROWDED_ROUNDS && this.insistsUntil === 0) {
       this.insistsUntil = now + INSISTING_MS;
-      Atomics.add(this.board, At.Insisting, 1);
+      Atomics.or(this.board, At.Insisting, 1 << this.thread);
     } else {
       this.bedtime = 0;
     }
@@ -56,7 +57,7 @@ export class Vigil {
   }
 
   private stopInsisting(): void {
-    Atomics.sub(this.board, At.Insisting, 1);
+    Atomics.and(this.board, At.Insisting, ~(1 << this.thread));
     this.insistsUntil = 0;
     if (this.mayRest && this.crowdedRounds > 2 * CROWDED_ROUNDS) {
       Atomics.wait(this.board, At.Rest, 0, RESTING_MS);

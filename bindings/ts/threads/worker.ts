@@ -93,7 +93,7 @@ port.onmessage = ({ data }: MessageEvent<Message>) => {
   received++;
   if ('board' in data) {
     start = data;
-    vigil = new Vigil(data.board, data.mayRest);
+    vigil = new Vigil(data.board, data.thread, data.mayRest);
     Atomics.compareExchange(data.board, At.Started + data.thread, -data.id, data.id);
     port.postMessage(null);
   } else if ('memory' in data) {

@@ -64,6 +64,20 @@ test('a worker that is ended between runs costs nothing but its help', async (co
   assert.deepEqual(pooled.step(), alone.step());
 });
 
+test('a worker that is ended no longer keeps the caller awake', async (context) => {
+  const INSISTING = 7;
+  const pool = await startPool(3);
+  const notify = context.mock.method(Atomics, 'notify');
+  workers.mustHelp = true;
+  const world = createWorld({ pool });
+  world.spawnBatch(32, Position);
+  world.kernel({ each: { p: Position }, code: 'p.x++' }).run();
+  const [board] = notify.mock.calls[0].arguments;
+  board[INSISTING] = 0b110;
+  pool.dispose();
+  assert.equal(board[INSISTING], 0);
+});
+
 test('a worker that never starts delays nothing', async (context) => {
   prepend(context, 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)');
   const pool = await createPool({ threads: 3, threshold: 0, patience: Infinity });

@@ -5,6 +5,7 @@ import {
   type ReactElement,
   type ReactNode,
   useContext,
+  useMemo,
   useSyncExternalStore,
 } from 'react';
 // Only types come from the library, so these hooks serve stoa-ecs/external too.
@@ -50,13 +51,25 @@ export function useWorld<Known extends AnyComponent = AnyComponent>(): World<Kno
 
 const subscribeToNothing = () => () => undefined;
 
-/** A world gives the same store for the same thing, so there is nothing to memoize. */
-function useStore<Value>(watch: (world: World) => Store<Value>, empty: Value): Value {
+function byName(_: string, value: unknown): unknown {
+  return typeof value === 'function' ? value.name : value;
+}
+
+/**
+ * Keeps the store while its subject has the same names. In a hot reload, a component renders once
+ * more with its old descriptors, which the world would refuse.
+ */
+function useStore<Value>(
+  subject: unknown,
+  watch: (world: World) => Store<Value>,
+  empty: Value,
+): Value {
   const world = useWorld();
-  // A tree often renders once more after its world has been disposed of.
-  const { get, subscribe } = world.disposed
-    ? { get: () => empty, subscribe: subscribeToNothing }
-    : watch(world);
+  const { get, subscribe } = useMemo(
+    // A tree often renders once more after its world has been disposed of.
+    () => (world.disposed ? { get: () => empty, subscribe: subscribeToNothing } : watch(world)),
+    [world, JSON.stringify(subject, byName)],
+  );
   return useSyncExternalStore(subscribe, get, get);
 }
 
@@ -65,27 +78,31 @@ export function useComponent<const Ref extends ComponentRef>(
   entity: EntityRef | null | undefined,
   component: Ref,
 ): FrozenOf<SchemaNamed<AnyComponent, Ref>> | undefined {
-  return useStore((world) => world.watch(entity ?? NONE, component), undefined);
+  return useStore(
+    [entity, component],
+    (world) => world.watch(entity ?? NONE, component),
+    undefined,
+  );
 }
 
 /** A resource, frozen; `undefined` while it is not set. */
 export function useResource<const Ref extends ComponentRef>(
   component: Ref,
 ): FrozenOf<SchemaNamed<AnyComponent, Ref>> | undefined {
-  return useStore((world) => world.watchResource(component), undefined);
+  return useStore(component, (world) => world.watchResource(component), undefined);
 }
 
 /** The entities that match some terms, in slot order. A change of their values renders nothing. */
 export function useView(...terms: ViewTerm[]): readonly Entity[] {
-  return useStore((world) => world.view(...terms).watch(), NO_ENTITIES);
+  return useStore(terms, (world) => world.view(...terms).watch(), NO_ENTITIES);
 }
 
 /** How many entities match some terms. It copies no handles. */
 export function useCount(...terms: ViewTerm[]): number {
-  return useStore((world) => world.view(...terms).watchCount(), 0);
+  return useStore(terms, (world) => world.view(...terms).watchCount(), 0);
 }
 
 /** An entity's children, in the order they were attached; none if it is dead or is not given. */
 export function useChildren(entity: EntityRef | null | undefined): readonly Entity[] {
-  return useStore((world) => world.watchChildren(entity ?? NONE), NO_ENTITIES);
+  return useStore(entity, (world) => world.watchChildren(entity ?? NONE), NO_ENTITIES);
 }

@@ -1,6 +1,8 @@
 // Changing a component's definition while its world lives.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { createElement, useState } from 'react';
+import { renderToString } from 'react-dom/server';
 import {
   component,
   createWorld,
@@ -12,7 +14,9 @@ import {
   relation,
   t,
   Transform,
+  without,
 } from 'stoa-ecs';
+import { useComponent, useCount, useResource, useView, WorldProvider } from 'stoa-ecs/react';
 import { addReceiver, fails, failsCleanly, Frozen, Label, Position, spawnRow } from './support.js';
 
 const Old = component('Unit', { hp: t.i32, name: t.string });
@@ -259,6 +263,33 @@ test('accessors, kernels, indexes and readers of the old type are ECS_STATE', ()
   world.field(New, 'hp').set(unit, 0.5);
   world.kernel({ each: { u: New }, code: 'u.hp += u.speed' }).run();
   assert.equal(world.field(New, 'hp').get(unit), 2.5);
+});
+
+test('a column that was kept from a resource of the old type is ECS_STATE', () => {
+  const world = createWorld();
+  world.setResource(Old({ name: 'ann' }));
+  const { name } = world.withResource(Old, (columns) => columns);
+  world.redefine(New);
+  failsCleanly(world, 'ECS_STATE', () => name[0], /"Unit" has been redefined/);
+  failsCleanly(world, 'ECS_STATE', () => (name[0] = 'bob'), /"Unit" has been redefined/);
+});
+
+test('a React component renders again with its old descriptors', () => {
+  const { world, unit } = makeUnit();
+  world.setResource(Old({ hp: 3 }));
+  function Panel() {
+    const [isReloaded, setReloaded] = useState(false);
+    const speeds = [useComponent(unit, Old).speed, useResource(Old).speed];
+    const count = useCount(isReloaded ? without(Position) : Position);
+    const { length } = useView(having(Old));
+    if (!isReloaded) {
+      world.redefine(New);
+      setReloaded(true);
+    }
+    return [...speeds, count, length].join(' ');
+  }
+  const tree = createElement(WorldProvider, { world }, createElement(Panel));
+  assert.equal(renderToString(tree), '2 2 0 1');
 });
 
 test('those of other components in the same tables go on', () => {

@@ -3,6 +3,7 @@ import { checkFunction } from '../core/arguments.js';
 import * as abi from '../generated/exports.js';
 import { locateRequired, writeResource } from '../operations/resources.js';
 import { arrayTypeOf, type Place, rootPlaces } from '../schema/place.js';
+import { checkCurrent } from '../schema/registry.js';
 import { Term } from '../schema/terms.js';
 import { ResourceLoan } from '../state/loan.js';
 import type { WorldState } from '../state/state.js';
@@ -23,11 +24,15 @@ function columnOf(state: WorldState, term: DataBinding, loan: ResourceLoan, plac
   return valueColumn({
     path: place.path,
     rows: { count: 1 },
-    read: () =>
-      codec.read(locateRequired(state.core, binding.id, abi.ACCESS_READ) + packedOffset, true),
+    read() {
+      checkCurrent(binding);
+      const address = locateRequired(state.core, binding.id, abi.ACCESS_READ);
+      return codec.read(address + packedOffset, true);
+    },
     write(_, value) {
       if (term.readOnly) throw refuseWrite(term, place);
       const data = checkAssigned(term, place, value);
+      checkCurrent(binding);
       writeResource(state, binding, codec, data, place.leaf, packedOffset);
     },
   });

@@ -10,7 +10,11 @@ const COPY_COUNT = 48;
 const ENTRY_POINTS = ['index', 'ambient', 'threads', 'react'];
 
 /** Files that are entry points built again, around a library that has no core inside it. */
-const EXTERNAL = { external: 'index', 'external-threads': 'threads' };
+const EXTERNAL = {
+  external: 'index',
+  'external-ambient': 'ambient',
+  'external-threads': 'threads',
+};
 
 /** The source of each file that users import, by its name. */
 const SOURCES = Object.fromEntries(ENTRY_POINTS.map((name) => [name, name]));

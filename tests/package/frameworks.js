@@ -122,11 +122,12 @@ describe('frameworks', () => {
     assert.deepEqual(svelte, { text: '99;50;', rendered: [100, 50, 99], total: 149 });
   });
 
-  test('the hooks bring no inlined core to a bundle of stoa-ecs/external', async () => {
-    await bundle("export * from 'stoa-ecs/external'; export * from 'stoa-ecs/react';", 'lean.js', {
-      format: 'esm',
-      external: ['react'],
-    });
+  test('hooks and the ambient ecs bring no inlined core to stoa-ecs/external', async () => {
+    const script = `
+      export * from 'stoa-ecs/external';
+      export * from 'stoa-ecs/react';
+      import 'stoa-ecs/external/ambient';`;
+    await bundle(script, 'lean.js', { format: 'esm', external: ['react'] });
     assert.ok(!/[\w+/]{10000}/.test(read('lean.js')));
   });
 

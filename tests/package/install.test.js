@@ -88,6 +88,7 @@ describe('the tarball', () => {
     const entries = [
       'ambient',
       'external',
+      'external-ambient',
       'external-threads',
       'index',
       'react',

@@ -110,6 +110,8 @@ export const REPLIES = {
   events: list(v.object({ tick: number, name: text, value: text })),
   failures: list(v.object({ tick: number, system: text, problem })),
   evaluate: text,
+  /** Whether there is a world to take the scene. */
+  checkScene: v.boolean(),
   openScene: nothing,
   openSave: nothing,
   download: v.string(),
@@ -135,7 +137,8 @@ export interface Requests {
   events: void;
   failures: void;
   evaluate: { code: string; selected?: number };
-  openScene: string;
+  checkScene: string;
+  openScene: { text: string; how: 'replace' | 'add' };
   openSave: string;
   download: 'scene' | 'save';
 }

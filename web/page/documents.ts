@@ -1,13 +1,26 @@
 // Opens, takes drops of, and downloads scenes and saves.
 import { parse } from 'jsonc-parser';
+import { choose } from './choose.js';
 import { byId, element } from './dom.js';
+import type { Keeper } from './keeping.js';
 import { notify, notifyFailure } from './notice.js';
 import type { Sandbox } from './sandbox.js';
+import { SHARE_PREFIX } from './share.js';
+import { tryOut } from './trial.js';
 
 const MOST_BYTES = 256 * 2 ** 20;
 /** Enough of a file to reach its first entity. The parser does not mind that it is cut short. */
 const OPENING_LENGTH = 65_536;
 const KEEP_DOWNLOAD_MS = 60_000;
+
+const USES_IN_WORLD = {
+  replace: { label: 'Replace the world', effect: 'Its entities take the place of those here.' },
+  add: { label: 'Add to the world', effect: 'Its entities join those here.' },
+};
+const USE_AS_FILE = {
+  label: 'Use as scene.json',
+  effect: 'The code runs again with it, and adds whatever it spawns itself.',
+};
 
 /** Only a save has resources, and ids on its entities. */
 function kindOf(text: string): 'scene' | 'save' | undefined {
@@ -26,29 +39,58 @@ async function textOf(file: File): Promise<string> {
   return new TextDecoder(encoding).decode(bytes);
 }
 
-/** Wires the buttons. `editScene` puts a scene in the editor, and says if the project has one. */
-export function setUpDocuments(
+async function openScene(
+  text: string,
+  name: string,
   sandbox: Sandbox,
-  editScene: (text: string, fileName: string) => boolean,
-): void {
+  keeper: Keeper,
+): Promise<void> {
+  const { project } = keeper;
+  const hasFile = 'scene.json' in project.files;
+  const hasWorld = sandbox.isResponding && (await sandbox.ask('checkScene', text));
+  if (!hasWorld && !hasFile) throw new Error('There is no world to put it in. Press Run.');
+  const how = await choose<'replace' | 'add' | 'file'>(`How should ${name} be opened?`, {
+    ...(hasWorld && USES_IN_WORLD),
+    ...(hasFile && { file: USE_AS_FILE }),
+  });
+  if (how === undefined) return;
+  if (how === 'file') {
+    notify(`Trying ${name}…`);
+    await tryOut({ ...project.files, 'scene.json': text });
+  }
+  if (project !== keeper.project) throw new Error('Another project has been opened since.');
+  if (how === 'file') {
+    // Said first, so that it does not hide a warning that the scene is too large to store.
+    notify(`${name} is now scene.json. Undo brings the old one back.`);
+    keeper.replaceScene(text);
+  } else {
+    await sandbox.ask('openScene', { text, how });
+    notify(how === 'add' ? `Added ${name} to the world.` : `Loaded ${name}.`);
+  }
+}
+
+/** Wires the buttons, and takes drops. */
+export function setUpDocuments(sandbox: Sandbox, keeper: Keeper): void {
   async function open(file: File | undefined): Promise<void> {
     if (!file) return;
     try {
       const text = await textOf(file);
       const kind = kindOf(text);
       if (!kind) throw new Error('It is neither a scene nor a save.');
-      if (kind === 'scene' && editScene(text, file.name)) return;
-      await sandbox.ask(kind === 'save' ? 'openSave' : 'openScene', text);
-      notify(kind === 'save' ? `Loaded ${file.name}.` : `Added ${file.name} to the world.`);
+      if (kind === 'scene') return await openScene(text, file.name, sandbox, keeper);
+      await sandbox.ask('openSave', text);
+      notify(`Loaded ${file.name}.`);
     } catch (error) {
       notify(`Could not open ${file.name}. ${(error as Error).message}`, 'failure');
     }
   }
 
   async function download(kind: 'scene' | 'save'): Promise<void> {
+    const { id } = keeper.project;
+    const name = `${id.startsWith(SHARE_PREFIX) ? 'shared' : id}-${kind}.json`;
     const text = await sandbox.ask('download', kind);
     const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
-    element('a', { href, download: `${kind}.json` }).click();
+    element('a', { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
   }
 

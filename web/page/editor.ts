@@ -1,6 +1,13 @@
 // The editor of a project's files, with each error marked at its line.
+import { undoDepth } from '@codemirror/commands';
 import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
-import { EditorState, type Text, type TransactionSpec } from '@codemirror/state';
+import {
+  type ChangeSpec,
+  EditorState,
+  type Text,
+  Transaction,
+  type TransactionSpec,
+} from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import type { Place, Problem } from '../protocol.js';
 import { byId } from './dom.js';
@@ -14,6 +21,16 @@ function rangeAt(text: Text, place: Place): { from: number; to: number } {
   const column = Math.max(0, Math.min(place.column, line.length) - 1);
   const word = /^("[^"]*"|\w+|.?)/.exec(line.text.slice(column))?.[0] ?? '';
   return { from: line.from + column, to: line.from + column + word.length };
+}
+
+/** The one change that makes a text into another, leaving their common start and end alone. */
+function changeBetween(old: string, text: string): ChangeSpec {
+  const shorter = Math.min(old.length, text.length);
+  let from = 0;
+  while (from < shorter && old[from] === text[from]) from++;
+  let tail = 0;
+  while (tail < shorter - from && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
 }
 
 /** One view over a state for each file, so that each keeps its own undo history. */
@@ -32,9 +49,10 @@ export class Editor {
   }
 
   private createState(name: string, doc: string): EditorState {
-    const listener = EditorView.updateListener.of(({ state, docChanged }) => {
+    const listener = EditorView.updateListener.of(({ state, docChanged, transactions }) => {
       this.states.set(name, state);
-      if (docChanged) this.onEdit(name, state.doc.toString());
+      const isRemote = transactions.some((change) => change.annotation(Transaction.remote));
+      if (docChanged && !isRemote) this.onEdit(name, state.doc.toString());
     });
     return EditorState.create({ doc, extensions: [setupFor(name), listener] });
   }
@@ -53,10 +71,33 @@ export class Editor {
     else this.states.set(name, state.update(describe(state)).state);
   }
 
-  /** Shows a file with new text, as an edit that can be undone. */
-  replace(name: string, insert: string): void {
+  /** Whether the keyboard is in a file, or on the files' tabs. */
+  get isInUse(): boolean {
+    return document.activeElement?.matches('#editor *, #files *') ?? false;
+  }
+
+  /** Whether the keyboard is in a file that has typing to undo. */
+  get takesUndo(): boolean {
+    return this.view.dom.contains(document.activeElement) && undoDepth(this.view.state) > 0;
+  }
+
+  /** Shows a file. */
+  select(name: string): void {
     this.tabs.select(name);
-    this.change(name, ({ doc }) => ({ changes: { from: 0, to: doc.length, insert } }));
+  }
+
+  /** Gives a file new text, and an empty history. */
+  replace(name: string, text: string): void {
+    this.states.set(name, this.createState(name, text));
+    if (name === this.current) this.show(name);
+  }
+
+  /** Gives a file the text that it has in another tab, and keeps the caret and the history. */
+  follow(name: string, text: string): void {
+    this.change(name, (state) => ({
+      changes: changeBetween(state.doc.toString(), state.toText(text).toString()),
+      annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
+    }));
   }
 
   /** Marks these errors, and no others. */

@@ -10,7 +10,6 @@ import type { Sandbox } from './sandbox.js';
 import { createTransport } from './transport.js';
 
 const POLL_MS = 100;
-const STUCK_MS = 3000;
 
 const STATES = {
   starting: '',
@@ -82,7 +81,7 @@ export class Runner {
   private get state(): keyof typeof STATES {
     const { sandbox, status } = this;
     if (!sandbox.isRunning) return 'stopped';
-    if (sandbox.silence > STUCK_MS) return 'stuck';
+    if (!sandbox.isResponding) return 'stuck';
     if (status?.playing && !status.playing.paused) return 'running';
     if (status?.problems.length) return 'failed';
     if (status?.playing) return 'running';
@@ -105,6 +104,7 @@ export class Runner {
     byId('problem').replaceChildren(...(first ? [problemButton(first, this.editor)] : []));
     if (!first?.place || !this.mayMoveEditor) return;
     this.mayMoveEditor = false;
-    this.editor.reveal(first.place, { focus: false });
+    // Typing must land where the visitor left the caret, however late the error comes.
+    if (!this.editor.isInUse) this.editor.reveal(first.place, { focus: false });
   }
 }

@@ -33,6 +33,7 @@ const FRAME = `<!doctype html>
 
 /** The sharpest picture worth its pixels. */
 const MOST_PIXEL_RATIO = 2;
+const STUCK_MS = 3000;
 
 type Argument<Name extends Method> = Requests[Name] extends void ? [] : [Requests[Name]];
 
@@ -82,8 +83,13 @@ export class Sandbox {
   }
 
   /** How long the worker has owed a reply and said nothing, in milliseconds. */
-  get silence(): number {
+  private get silence(): number {
     return this.pending.size > 0 ? performance.now() - this.quietSince : 0;
+  }
+
+  /** Whether a request can expect a reply. */
+  get isResponding(): boolean {
+    return this.isRunning && this.silence <= STUCK_MS;
   }
 
   private order(order: FrameOrder, ...ports: MessagePort[]): void {

@@ -86,10 +86,15 @@ export class Player {
     this.isDrawn = false;
   }
 
-  /** To be called when something other than a step has changed the world. */
-  noteChange(): void {
-    this.tree.forget();
-    this.redraw();
+  /** Does work, other than a step, that may change the world. */
+  async change<Result>(work: (world: World) => Result | Promise<Result>): Promise<Result> {
+    try {
+      return await work(this.world);
+    } finally {
+      this.tree.forget();
+      this.redraw();
+      this.timeline.noteChange();
+    }
   }
 
   /** What the page shows under the stage. */

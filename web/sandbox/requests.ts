@@ -1,8 +1,9 @@
 // Answers each of the page's requests.
-import { includeDisabled, loadScene, type Stage, type World } from 'stoa-ecs';
+import { includeDisabled, type Stage, type World } from 'stoa-ecs';
 import type { Method, Reply, Requests } from '../protocol.js';
 import { evaluate } from './console.js';
 import { controls, timings } from './controls.js';
+import { checkScene, openSave, openScene, saveOf, sceneOf } from './documents.js';
 import { logs, problemOf, problems } from './journal.js';
 import { linksOf } from './links.js';
 import { player, type Player } from './player.js';
@@ -25,14 +26,6 @@ function playing(): Player {
   return player;
 }
 
-async function change<Result>(work: (world: World) => Result | Promise<Result>): Promise<Result> {
-  try {
-    return await work(playing().world);
-  } finally {
-    player?.noteChange();
-  }
-}
-
 function tables(world: World): Reply<'tables'> {
   const found: Reply<'tables'> = [];
   world.view(includeDisabled()).chunks(({ count, entities }) => {
@@ -51,18 +44,6 @@ function systems(world: World): Reply<'systems'> {
       enabled: world.systemEnabled(name),
     })),
   );
-}
-
-/** `load` adds to a world, so it is emptied first, and put back if the save is refused. */
-function replaceWithSave(world: World, text: string): void {
-  const before = world.snapshot();
-  try {
-    world.clear();
-    world.load(text);
-  } catch (error) {
-    world.restore(before);
-    throw error;
-  }
 }
 
 /** The answer to each request. What one throws reaches the page as a refusal. */
@@ -100,10 +81,7 @@ export const handlers: Handlers = {
     return { values: componentsOf(world, entity), links: linksOf(world, entity) };
   },
   resources: () => resourcesOf(playing().world),
-  edit(request) {
-    edit(playing().world, request);
-    playing().redraw();
-  },
+  edit: (request) => playing().change((world) => edit(world, request)),
   tables: () => tables(playing().world),
   systems: () => systems(playing().world),
   enable: ({ name, enabled }) => playing().world.setSystemEnabled(name, enabled),
@@ -112,16 +90,12 @@ export const handlers: Handlers = {
     (player?.world.errors ?? [])
       .map(({ tick, system, error }) => ({ tick, system, problem: problemOf(error) }))
       .reverse(),
-  evaluate: (request) => change((world) => evaluate(world, request)),
-  async openScene(text) {
-    const scene = await loadScene(new Response(text));
-    await change((world) => world.instantiate(scene));
+  evaluate: (request) => playing().change((world) => evaluate(world, request)),
+  async checkScene(text) {
+    await checkScene(player?.world, text);
+    return player !== undefined;
   },
-  async openSave(text) {
-    await change((world) => replaceWithSave(world, text));
-  },
-  download(kind) {
-    const { world } = playing();
-    return kind === 'scene' ? world.exportScene().encode() : world.save({ skipUnsaveable: true });
-  },
+  openScene: (request) => playing().change((world) => openScene(world, request)),
+  openSave: (text) => playing().change((world) => openSave(world, text)),
+  download: (kind) => (kind === 'scene' ? sceneOf : saveOf)(playing().world),
 };

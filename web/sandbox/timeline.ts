@@ -20,6 +20,8 @@ export class Timeline {
   private readonly moments: Moment[] = [];
   /** Where the world has been wound back to; undefined in the present. */
   private position: number | undefined;
+  /** The checksum of the world as it was wound back. */
+  private restored: ReturnType<World['checksum']> | undefined;
   private bytes = 0;
   private size = { bytes: 0, tableBytes: -1, uses: 0 };
   /** What must pass before the next snapshot. */
@@ -27,13 +29,22 @@ export class Timeline {
 
   constructor(private readonly world: World) {}
 
+  /** Makes the moment that the world was wound back to the present. */
+  private dropFuture(): void {
+    if (this.position === undefined) return;
+    for (const { bytes } of this.moments.splice(this.position + 1)) this.bytes -= bytes;
+    this.position = undefined;
+    this.wait.steps = 0;
+  }
+
+  /** Called when the world may have been edited. An edit to the past drops the future. */
+  noteChange(): void {
+    if (this.position !== undefined && this.world.checksum() !== this.restored) this.dropFuture();
+  }
+
   /** Called after each step. Stepping from the past drops the future that had been. */
   record(): void {
-    if (this.position !== undefined) {
-      for (const { bytes } of this.moments.splice(this.position + 1)) this.bytes -= bytes;
-      this.position = undefined;
-      this.wait.steps = 0;
-    }
+    this.dropFuture();
     if (--this.wait.steps > 0 || performance.now() < this.wait.until) return;
     const start = performance.now();
     this.capture();
@@ -87,6 +98,7 @@ export class Timeline {
     if (moments.length === 0) return;
     this.position = Math.min(position, moments.length - 1);
     this.world.restore(moments[this.position].snapshot);
+    this.restored = this.world.checksum();
   }
 
   /** How many positions there are, which one the world is at, and the memory that they take. */

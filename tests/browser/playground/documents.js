@@ -1,26 +1,8 @@
 // Scenes and saves go out as downloads, and come in by the picker or a drop.
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 import { visit } from './site.js';
 
 const SCENE = '{ "version": 1, "entities": [{ "name": "guest" }] }';
-
-async function download(visitor, kind) {
-  const [file] = await Promise.all([
-    visitor.page.waitForEvent('download'),
-    visitor.press(`Download ${kind}`),
-  ]);
-  assert.equal(file.suggestedFilename(), `${kind}.json`);
-  return readFile(await file.path(), 'utf8');
-}
-
-async function pick(visitor, name, content) {
-  const [chooser] = await Promise.all([
-    visitor.page.waitForEvent('filechooser'),
-    visitor.press('Open'),
-  ]);
-  await chooser.setFiles({ name, mimeType: 'application/json', buffer: Buffer.from(content) });
-}
 
 async function drop({ page }, selector, text) {
   const dataTransfer = await page.evaluateHandle((content) => {
@@ -36,9 +18,9 @@ visit(
   async (visitor) => {
     await visitor.openCounter();
     const tick = await visitor.pause();
-    const save = await download(visitor, 'save');
+    const { text: save } = await visitor.download('save');
     await visitor.evaluate('world.step(1); world.spawnBatch(5)');
-    await pick(visitor, 'mine.json', save);
+    await visitor.pick('mine.json', save);
     await visitor.sees('#notice', 'Loaded mine.json.');
     assert.equal(
       await visitor.evaluate(`[world.size, get('counter', 'Counter').n]`),
@@ -46,15 +28,16 @@ visit(
     );
 
     const before = await visitor.evaluate('world.checksum()');
-    await pick(visitor, 'other.json', save.replace('Counter', 'Stranger'));
+    await visitor.pick('other.json', save.replace('Counter', 'Stranger'));
     await visitor.sees('#notice', /^Could not open other\.json\. ECS_UNKNOWN_COMPONENT.*Stranger/);
-    await pick(visitor, 'photo.json', [0x89, 0x50, 0x4e, 0x47]);
+    await visitor.pick('photo.json', [0x89, 0x50, 0x4e, 0x47]);
     await visitor.sees('#notice', /neither a scene nor a save/);
-    await pick(visitor, 'package.json', '{ "name": "game", "version": "1.0.0" }');
+    await visitor.pick('package.json', '{ "name": "game", "version": "1.0.0" }');
     await visitor.sees('#notice', /package\.json\. It is neither/);
     assert.equal(await visitor.evaluate('world.checksum()'), before);
 
-    await pick(visitor, 'wide.json', Buffer.from(`\ufeff${SCENE}`, 'utf16le'));
+    await visitor.pick('wide.json', Buffer.from(`\ufeff${SCENE}`, 'utf16le'));
+    await visitor.press('Add to the world');
     await visitor.sees('#notice', 'Added wide.json to the world.');
     await visitor.sees('#entities', '2');
   },
@@ -64,14 +47,16 @@ visit('a dropped scene becomes scene.json, and a downloaded one opens again', as
   await visitor.open('bricks');
   await visitor.pause();
   await visitor.evaluate(`while (!world.first('Spark')) world.step(1 / 60)`);
-  const scene = await download(visitor, 'scene');
+  const { text: scene } = await visitor.download('scene');
   assert.match(scene, /Spark/);
   assert.equal(JSON.parse(scene).entities[0].name, 'paddle');
   await visitor.tab('Entities');
   await drop(visitor, '.cm-content', SCENE);
+  await visitor.press('Use as scene.json');
   await visitor.sees('.cm-content', SCENE);
   await visitor.seesAll('[role=treeitem] b', (names) => names[0] === 'guest');
   await drop(visitor, '#stage', scene);
+  await visitor.press('Use as scene.json');
   await visitor.seesAll('[role=treeitem] b', (names) => names[0] === 'paddle');
   await visitor.sees('#problem', '');
 
@@ -81,5 +66,6 @@ visit('a dropped scene becomes scene.json, and a downloaded one opens again', as
     };
   });
   await drop(visitor, '#stage', SCENE);
+  await visitor.press('Use as scene.json');
   await visitor.sees('#notice', /a reload will lose them/);
 });

@@ -8,4 +8,5 @@ import './threads.js';
 import './inspector.js';
 import './timeline.js';
 import './documents.js';
+import './keeping.js';
 import './layout.js';

@@ -1,5 +1,6 @@
 // The things that a person does on the playground's page.
 import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
 
@@ -124,6 +125,24 @@ export class Visitor {
   async rewrite(text) {
     await this.page.locator('.cm-content').press('ControlOrMeta+a');
     await this.page.keyboard.insertText(text);
+  }
+
+  /** Downloads a scene or a save, and returns its name and its text. */
+  async download(kind) {
+    const [file] = await Promise.all([
+      this.page.waitForEvent('download'),
+      this.press(`Download ${kind}`),
+    ]);
+    return { name: file.suggestedFilename(), text: await readFile(await file.path(), 'utf8') };
+  }
+
+  /** Opens a file through the picker. */
+  async pick(name, content) {
+    const [chooser] = await Promise.all([
+      this.page.waitForEvent('filechooser'),
+      this.press('Open'),
+    ]);
+    await chooser.setFiles({ name, mimeType: 'application/json', buffer: Buffer.from(content) });
   }
 
   /** A place on the page, from shares of the stage's width and height. */

@@ -1,4 +1,4 @@
-// A survivors game: one player against 20,000 enemies. It can be rolled back; page/ draws it.
+// A survivors game: one player against 20,000 enemies. It can be rolled back.
 import { createWorld, having } from 'stoa-ecs';
 import { bulletKernels } from './bullets.js';
 import * as components from './components.js';
@@ -26,7 +26,7 @@ const {
 /** @typedef {import('stoa-ecs').Snapshot} Snapshot */
 
 /**
- * One tick, in order.
+ * One tick, in order. Returns the enemies' kernels.
  * @param {World} world
  * @param {import('stoa-ecs').Entity} hero
  */
@@ -62,6 +62,7 @@ function addSystems(world, hero) {
   system('gather', () => player.gather.run(world.require(hero, Position)));
   system('wear', () => player.wear.run());
   system('level up', () => player.levelUp.run({ itemCount: inventory().length }));
+  return enemies;
 }
 
 /**
@@ -81,10 +82,11 @@ export function createGame(seed = 1, pool = undefined) {
   const player = world.spawn(Player, Position({ x: 148, y: 128 }));
   // The first weapon outlasts any game.
   world.spawn(Item({ life: 2 ** 30 }), CarriedBy(player));
-  addSystems(world, player);
+  const enemies = addSystems(world, player);
 
   return {
     world,
+    enemies,
     /** @param {{ x: number, y: number }} direction where the player steers in this tick */
     step(direction) {
       world.setResource(Input(direction));

@@ -2,14 +2,21 @@
 import type { Files } from '../protocol.js';
 import { byId, element } from './dom.js';
 
-const SOURCES = import.meta.glob<string>('../demos/*/*.{js,json}', {
-  query: '?raw',
-  import: 'default',
-  eager: true,
-});
+// The survivors demo takes its rules from the example of that name.
+const SOURCES = import.meta.glob<string>(
+  ['../demos/*/*.{js,json}', '../../examples/survivors/*.js', '!**/vite.config.js'],
+  { query: '?raw', import: 'default', eager: true },
+);
 
 /** Each has a folder of that id in web/demos. The first is what a visitor sees. */
 export const DEMOS = [
+  {
+    id: 'survivors',
+    name: 'Survivors',
+    shows: 'A whole game',
+    title: 'One against thousands',
+    hint: 'Move with the arrows, or hold the pointer down.',
+  },
   {
     id: 'particles',
     name: 'Particles',
@@ -34,7 +41,7 @@ export const DEMOS = [
   {
     id: 'bricks',
     name: 'Bricks',
-    shows: 'A whole game',
+    shows: 'Rules, events',
     title: 'Bricks',
     hint: 'Missed the ball? Drag the timeline back.',
   },
@@ -49,9 +56,12 @@ export const DEMOS = [
 
 /** The files of a demo. */
 export function filesOf(id: string): Files {
-  const folder = `../demos/${id}/`;
-  const own = Object.entries(SOURCES).filter(([path]) => path.startsWith(folder));
-  return Object.fromEntries(own.map(([path, text]) => [path.slice(folder.length), text]));
+  const files: Files = {};
+  for (const [path, text] of Object.entries(SOURCES)) {
+    const [folder, name] = path.split('/').slice(-2);
+    if (folder === id) files[name] = text;
+  }
+  return files;
 }
 
 const links = DEMOS.map(({ id, name, shows }) =>

@@ -1,4 +1,5 @@
 // The switches, sliders and timings that a demo puts over the stage.
+import type { World } from 'stoa-ecs';
 import type { Control, Status } from '../protocol.js';
 
 const SAMPLES = 20;
@@ -39,14 +40,23 @@ export function slider(
   return control;
 }
 
+function record(label: string, ms: number): void {
+  const times = samples.get(label) ?? [];
+  if (times.push(ms) > SAMPLES) times.shift();
+  samples.set(label, times);
+}
+
+/** Shows each system's latest time as a bar over the stage. To be called in each frame. */
+export function measureSystems(world: World): void {
+  for (const { name, ms } of world.stats()) record(name, ms);
+}
+
 /** Does some work, and shows how long it takes as a bar over the stage. */
 export function measure(label: string, work: () => unknown): void {
   checkLabels('measure', label);
   const start = performance.now();
   work();
-  const times = samples.get(label) ?? [];
-  if (times.push(performance.now() - start) > SAMPLES) times.shift();
-  samples.set(label, times);
+  record(label, performance.now() - start);
   latest = label;
 }
 
@@ -62,6 +72,6 @@ export function timings(): Status['timings'] {
   return Array.from(samples, ([label, times]) => ({
     label,
     ms: meanOfMiddleHalf(times),
-    current: label === latest,
+    current: latest === undefined || label === latest,
   }));
 }

@@ -1,12 +1,12 @@
 // Runs the game in a page: fixed ticks from the clock, then a picture and the score.
 import { createPool } from 'stoa-ecs/threads';
 import { Player, Position, Score } from '../components.js';
+import { createPainter } from '../draw.js';
 import { createGame } from '../game.js';
 import { DT } from '../rules.js';
+import { avoidWalls } from '../walls.js';
 import { createControls } from './controls.js';
-import { createPainter } from './draw.js';
 import { createHistory } from './history.js';
-import { avoidWalls } from './walls.js';
 
 /** After a slow frame or a hidden tab, the game slows down instead of falling further behind. */
 const MOST_SECONDS_OWED = 3 * DT;
@@ -42,6 +42,12 @@ function showThreads() {
   threadsLine.textContent = pool.threads === 1 ? '1 thread' : `${pool.threads} threads`;
 }
 
+function fitCanvas() {
+  const width = Math.round(canvas.clientWidth * devicePixelRatio);
+  const height = Math.round(canvas.clientHeight * devicePixelRatio);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}
+
 let secondsOwed = 0;
 /** @type {number | undefined} */
 let previousFrame;
@@ -54,6 +60,7 @@ function frame(now) {
     game.step(avoidWalls(world, world.require(player, Position), readDirection()));
     history.record();
   }
+  fitCanvas();
   draw(world.require(player, Position));
   showScore();
   requestAnimationFrame(frame);

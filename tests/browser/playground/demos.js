@@ -16,9 +16,44 @@ async function assertMoves(visitor) {
   assert.equal(await visitor.page.locator('.console .log').count(), 0);
 }
 
+visit('survivors comes first, and its loops do the work of its kernels', async (visitor) => {
+  const { page } = visitor;
+  const enemies = async () => Number(await visitor.evaluate(`world.count('Enemy')`));
+  await visitor.open('');
+  await assertMoves(visitor);
+  await visitor.seesAll('#timings span', (names) => names.length === 15 && names.includes('steer'));
+  await page.getByLabel('Enemies').fill('30000');
+  await until(enemies, (count) => count > 29_000 && count <= 30_000);
+  await page.getByLabel('Enemies').fill('5000');
+  await until(enemies, (count) => count > 4_000 && count <= 5_000);
+
+  await visitor.pause();
+  await visitor.evaluate(`
+    const start = world.snapshot();
+    globalThis.stepFromStart = () => {
+      world.restore(start);
+      world.fixedStep(1 / 60);
+      return Array.from(world.view('Enemy')).flatMap((enemy) =>
+        ['Position', 'Velocity', 'Enemy', 'Status'].flatMap((name) => Object.values(world.get(enemy, name))));
+    };
+    globalThis.byKernels = stepFromStart();`);
+  await page.getByRole('radio', { name: 'JavaScript' }).check();
+  const apart = await visitor.evaluate(
+    'stepFromStart().reduce((most, value, at) => Math.max(most, Math.abs(value - byKernels[at])), 0)',
+  );
+  // JavaScript rounds less often, so only the same engine would give the very same bits.
+  assert.ok(Number(apart) > 0 && Number(apart) < 0.001, apart);
+
+  const place = `world.get(world.view('Player').first(), 'Position').x`;
+  const before = Number(await visitor.evaluate(place));
+  await page.locator('#stage').focus();
+  await page.keyboard.down('ArrowLeft');
+  assert.ok(Number(await visitor.evaluate(`world.fixedStep(1 / 60), ${place}`)) < before);
+});
+
 visit('500,000 particles move, and the kernel and the loop do the same work', async (visitor) => {
   const { page } = visitor;
-  await visitor.open('');
+  await visitor.open('particles');
   await visitor.sees('#entities', '500,000');
   await assertMoves(visitor);
   await visitor.seesAll('#timings span', ['Kernel', 'JS loop']);

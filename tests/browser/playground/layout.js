@@ -24,7 +24,7 @@ visit('Tab reaches every part of the page, and nothing traps it', async (visitor
   }
   assert.deepEqual(reached, [
     ...['install', 'open', 'download-scene', 'download-save', 'share', 'theme'],
-    ...['Particles', 'Solar system', 'Flocking', 'Bricks', 'Robot'],
+    ...['Survivors', 'Particles', 'Solar system', 'Flocking', 'Bricks', 'Robot'],
     ...['stage', 'Speed', 'Tilt', 'pause', 'step', 'timeline'],
     ...['main.js', 'live', 'stop', 'run', 'main.js'],
     ...['Entities', 'Search entities', 'Entities', 'Components'],

@@ -1,7 +1,7 @@
 // Keeps the player's steering out of the walls.
 import { read } from 'stoa-ecs';
-import { Walls } from '../components.js';
-import { TILES } from '../rules.js';
+import { Walls } from './components.js';
+import { TILES } from './rules.js';
 
 /** How far ahead a wall is felt. It is more than the player moves in a tick. */
 const REACH = 0.5;

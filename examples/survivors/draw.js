@@ -1,7 +1,7 @@
 // Draws the part of the map round the player.
 import { having, read } from 'stoa-ecs';
-import { Bullet, Enemy, Gem, Position, Walls } from '../components.js';
-import { SIZE, TILES } from '../rules.js';
+import { Bullet, Enemy, Gem, Position, Walls } from './components.js';
+import { SIZE, TILES } from './rules.js';
 
 /** The units that the longer side of the canvas shows. */
 const VIEW = 110;
@@ -14,7 +14,7 @@ const LAYERS = [
 
 /**
  * Returns the function that draws a frame, with the player in its middle.
- * @param {HTMLCanvasElement} canvas
+ * @param {HTMLCanvasElement | OffscreenCanvas} canvas
  * @param {import('stoa-ecs').World} world
  */
 export function createPainter(canvas, world) {
@@ -26,10 +26,7 @@ export function createPainter(canvas, world) {
 
   /** @param {{ x: number, y: number }} player */
   return (player) => {
-    const width = Math.round(canvas.clientWidth * devicePixelRatio);
-    const height = Math.round(canvas.clientHeight * devicePixelRatio);
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
+    const { width, height } = canvas;
     pen.resetTransform();
     pen.fillStyle = '#111827';
     pen.fillRect(0, 0, width, height);

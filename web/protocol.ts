@@ -57,6 +57,8 @@ const status = v.object({
   playing: v.optional(
     v.object({
       paused: v.boolean(),
+      /** Whether the latest step or drawing threw. */
+      failed: v.boolean(),
       tick: number,
       entities: count,
       fps: number,

@@ -2,6 +2,7 @@
 import { undoDepth } from '@codemirror/commands';
 import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
 import {
+  ChangeSet,
   type ChangeSpec,
   EditorState,
   type Text,
@@ -38,23 +39,49 @@ export class Editor {
   private readonly view = new EditorView({ parent: byId('editor') });
   private readonly tabs = new Tabs(byId('files'), byId('editor'), (name) => this.show(name));
   private states = new Map<string, EditorState>();
+  /** Each file as it was run, which is what the places of errors count in, and the edits since. */
+  private readonly ran = new Map<string, { doc: Text; changes: ChangeSet }>();
   private current = '';
+  private height = 0;
 
-  constructor(private readonly onEdit: (name: string, text: string) => void) {}
+  constructor(private readonly onEdit: (name: string, text: string) => void) {
+    new ResizeObserver(() => this.uncoverCaret()).observe(this.view.scrollDOM);
+  }
 
   /** Shows a project's files. */
   open({ names, files }: Project): void {
     this.states = new Map(names.map((name) => [name, this.createState(name, files[name])]));
+    this.ran.clear();
     this.tabs.show(names);
   }
 
   private createState(name: string, doc: string): EditorState {
-    const listener = EditorView.updateListener.of(({ state, docChanged, transactions }) => {
-      this.states.set(name, state);
-      const isRemote = transactions.some((change) => change.annotation(Transaction.remote));
-      if (docChanged && !isRemote) this.onEdit(name, state.doc.toString());
-    });
+    const listener = EditorView.updateListener.of(
+      ({ state, changes, docChanged, transactions }) => {
+        this.keep(name, state, changes);
+        const isRemote = transactions.some((change) => change.annotation(Transaction.remote));
+        if (docChanged && !isRemote) this.onEdit(name, state.doc.toString());
+      },
+    );
     return EditorState.create({ doc, extensions: [setupFor(name), listener] });
+  }
+
+  private keep(name: string, state: EditorState, changes: ChangeSet): void {
+    this.states.set(name, state);
+    const ran = this.ran.get(name);
+    if (ran && !changes.empty) ran.changes = ran.changes.compose(changes);
+  }
+
+  /** An error's box takes its room from the editor, and must not take the line being typed. */
+  private uncoverCaret(): void {
+    const { view } = this;
+    const { bottom, height } = view.scrollDOM.getBoundingClientRect();
+    const lost = this.height - height;
+    this.height = height;
+    const caret = view.documentTop + view.lineBlockAt(view.state.selection.main.head).bottom;
+    if (this.isInUse && caret > bottom && caret <= bottom + lost + view.defaultLineHeight) {
+      view.scrollDOM.scrollBy(0, caret - bottom);
+    }
   }
 
   private show(name: string): void {
@@ -67,8 +94,9 @@ export class Editor {
 
   private change(name: string, describe: (state: EditorState) => TransactionSpec): void {
     const state = this.states.get(name) as EditorState;
-    if (name === this.current) this.view.dispatch(describe(state));
-    else this.states.set(name, state.update(describe(state)).state);
+    const transaction = state.update(describe(state));
+    if (name === this.current) this.view.dispatch(transaction);
+    else this.keep(name, transaction.state, transaction.changes);
   }
 
   /** Whether the keyboard is in a file, or on the files' tabs. */
@@ -89,6 +117,7 @@ export class Editor {
   /** Gives a file new text, and an empty history. */
   replace(name: string, text: string): void {
     this.states.set(name, this.createState(name, text));
+    this.ran.delete(name);
     if (name === this.current) this.show(name);
   }
 
@@ -100,11 +129,34 @@ export class Editor {
     }));
   }
 
+  /** To be called when the files are run as they now are. */
+  noteRun(): void {
+    for (const [name, { doc }] of this.states) {
+      this.ran.set(name, { doc, changes: ChangeSet.empty(doc.length) });
+    }
+  }
+
+  /** Whether any file has been edited since the last run. */
+  get isAheadOfRun(): boolean {
+    return [...this.ran.values()].some(({ changes }) => !changes.empty);
+  }
+
+  /** Where edits have moved a place of the running code to. */
+  placeNow(place: Place): Place {
+    const ran = this.ran.get(place.file);
+    if (!ran || ran.changes.empty) return place;
+    const offset = ran.changes.mapPos(rangeAt(ran.doc, place).from, 1);
+    const line = (this.states.get(place.file) as EditorState).doc.lineAt(offset);
+    return { file: place.file, line: line.number, column: offset - line.from + 1 };
+  }
+
   /** Marks these errors, and no others. */
   mark(problems: Problem[]): void {
     for (const [name, { doc }] of this.states) {
       const diagnostics = problems.flatMap(({ message, place }): Diagnostic[] =>
-        place?.file === name ? [{ ...rangeAt(doc, place), severity: 'error', message }] : [],
+        place?.file === name
+          ? [{ ...rangeAt(doc, this.placeNow(place)), severity: 'error', message }]
+          : [],
       );
       this.change(name, (state) => setDiagnostics(state, diagnostics));
     }
@@ -115,7 +167,7 @@ export class Editor {
   reveal(place: Place, { focus }: { focus: boolean }): void {
     if (!this.states.has(place.file)) return;
     if (place.file !== this.current) this.tabs.select(place.file);
-    const { from } = rangeAt(this.view.state.doc, place);
+    const { from } = rangeAt(this.view.state.doc, this.placeNow(place));
     this.view.dispatch({
       effects: EditorView.scrollIntoView(from, { y: 'center' }),
       selection: focus ? { anchor: from } : undefined,

@@ -52,6 +52,7 @@ async function navigate(): Promise<void> {
   byId('title').textContent = project.caption.title;
   byId('hint').textContent = project.caption.hint;
   keeper.open(project);
+  sandbox.blank();
   run();
 }
 
@@ -59,7 +60,10 @@ setUpTheme();
 setUpDocuments(sandbox, keeper);
 forwardInput(byId('stage'), sandbox);
 live.checked = recall('live') !== false;
-live.onchange = () => remember('live', live.checked);
+live.onchange = () => {
+  remember('live', live.checked);
+  if (live.checked && (editor.isAheadOfRun || !sandbox.isRunning)) run();
+};
 byId('run').onclick = () => run();
 byId('stop').onclick = stop;
 byId('share').onclick = () => share().catch(notifyFailure);

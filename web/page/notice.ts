@@ -14,6 +14,12 @@ export function notify(message: string, kind: keyof typeof SHOWN_MS = 'news'): v
   timer = window.setTimeout(() => notice.replaceChildren(), SHOWN_MS[kind]);
 }
 
+/** Takes a message away, if it is still shown. */
+export function withdraw(message: string): void {
+  const notice = byId('notice');
+  if (notice.textContent === message) notice.replaceChildren();
+}
+
 /** Shows why something failed. */
 export function notifyFailure(error: unknown): void {
   notify(error instanceof Error ? error.message : String(error), 'failure');

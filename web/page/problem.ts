@@ -5,7 +5,8 @@ import type { Editor } from './editor.js';
 
 /** The place and the message of an error. */
 export function problemButton({ message, place }: Problem, editor: Editor): HTMLElement {
-  const where = place ? [element('b', {}, `${place.file}:${place.line}:${place.column}`), ' '] : [];
+  const now = place && editor.placeNow(place);
+  const where = now ? [element('b', {}, `${now.file}:${now.line}:${now.column}`), ' '] : [];
   // A kernel's message goes on to quote the line, which the editor shows already.
   const shown = place && message.startsWith('ECS_KERNEL') ? message.split('\n')[0] : message;
   const button = element('button', { class: 'problem' }, ...where, shown);

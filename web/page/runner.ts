@@ -10,6 +10,7 @@ import type { Sandbox } from './sandbox.js';
 import { createTransport } from './transport.js';
 
 const POLL_MS = 100;
+const WORLD_INPUTS = '#controls input, #panel .form input, #panel [role=switch]';
 
 const STATES = {
   starting: '',
@@ -17,6 +18,7 @@ const STATES = {
   failed: 'An error stopped the code. See the editor.',
   idle: 'The code has ended without calling play(world, draw).',
   stuck: 'The code is not responding. Press Stop, or edit it: nothing is lost.',
+  busy: 'Working on the file…',
   stopped: 'Stopped. Press Run to start again.',
 };
 
@@ -50,6 +52,7 @@ export class Runner {
   run(files: Files, { typing = false } = {}): void {
     this.mayMoveEditor = !typing;
     this.sandbox.start(files);
+    this.editor.noteRun();
     this.status = undefined;
     this.inspector.restart();
     this.showProblems([]);
@@ -81,10 +84,10 @@ export class Runner {
   private get state(): keyof typeof STATES {
     const { sandbox, status } = this;
     if (!sandbox.isRunning) return 'stopped';
-    if (!sandbox.isResponding) return 'stuck';
-    if (status?.playing && !status.playing.paused) return 'running';
+    if (!sandbox.isResponding) return sandbox.isBusyWithFile ? 'busy' : 'stuck';
+    if (status?.playing)
+      return status.playing.paused && status.playing.failed ? 'failed' : 'running';
     if (status?.problems.length) return 'failed';
-    if (status?.playing) return 'running';
     return status?.settled ? 'idle' : 'starting';
   }
 
@@ -92,11 +95,18 @@ export class Runner {
     const { state } = this;
     document.body.dataset.state = state;
     setText(byId('state'), STATES[state]);
-    if (state === 'stopped') this.showTransport();
+    if (state !== 'stopped') return;
+    this.showTransport();
+    // The next run makes these afresh.
+    for (const input of document.querySelectorAll<HTMLInputElement>(WORLD_INPUTS))
+      input.disabled = true;
   }
 
   private showProblems(problems: Problem[]): void {
-    const key = JSON.stringify(problems);
+    const key = JSON.stringify([
+      problems,
+      problems.map(({ place }) => place && this.editor.placeNow(place)),
+    ]);
     if (key === this.shownProblems) return;
     this.shownProblems = key;
     this.editor.mark(problems);

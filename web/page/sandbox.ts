@@ -34,6 +34,8 @@ const FRAME = `<!doctype html>
 /** The sharpest picture worth its pixels. */
 const MOST_PIXEL_RATIO = 2;
 const STUCK_MS = 3000;
+/** The requests that take as long as the world is large. */
+const FILE_WORK: Method[] = ['download', 'checkScene', 'openScene', 'openSave'];
 
 type Argument<Name extends Method> = Requests[Name] extends void ? [] : [Requests[Name]];
 
@@ -92,6 +94,12 @@ export class Sandbox {
     return this.isRunning && this.silence <= STUCK_MS;
   }
 
+  /** Whether the reply that is owed first is about a file. */
+  get isBusyWithFile(): boolean {
+    const [first] = this.pending.values();
+    return FILE_WORK.includes(first?.method);
+  }
+
   private order(order: FrameOrder, ...ports: MessagePort[]): void {
     // An opaque origin has no name to address.
     void this.loaded.then(() => this.frame.contentWindow?.postMessage(order, '*', ports));
@@ -104,6 +112,12 @@ export class Sandbox {
     this.port = port1;
     port1.onmessage = ({ data }) => this.receive(data);
     this.order({ start: { runtime, files, size: this.size } }, port2);
+  }
+
+  /** Stops, and takes away the picture, which otherwise stays until there is another. */
+  blank(): void {
+    this.stop();
+    this.order({ blank: true });
   }
 
   /** Ends the worker, whatever it is doing. */

@@ -1,9 +1,10 @@
 // Evaluates what is typed into the console, with the verbs in scope.
-import { parse } from 'acorn';
+import { parse, type Program } from 'acorn';
 import type { World } from 'stoa-ecs';
 import type { Requests } from '../protocol.js';
 import { format } from './format.js';
 import { declare, moduleUrl } from './modules.js';
+import { declaredBy } from './names.js';
 
 const MOST_WRITES = 1000;
 
@@ -26,13 +27,20 @@ function since(world: World, name: string): unknown[] {
   return writes;
 }
 
+/** Drops the writes that `since` has yet to give, which a rewind or a file has undone. */
+export function forgetWrites(): void {
+  for (const name of unread.keys()) unread.set(name, []);
+}
+
+/** The variables that are globals, which lets later lines assign to them. */
+const globals = new Set<string>();
+/** Those whose names the worker or the console uses. Only later lines see them, as constants. */
+const shadows: Record<string, unknown> = {};
+
 const SYNTAX = { ecmaVersion: 'latest', sourceType: 'module' } as const;
 
 /** A module that exports what the code declares, and by default the value of its last expression. */
-function exportAll(typed: string): string {
-  // As in a browser's console, braces around the whole are an object and not a block.
-  const code = /^\{.*\}$/s.test(typed) ? `(${typed})` : typed;
-  const { body } = parse(code, SYNTAX);
+function exportAll(code: string, { body }: Program): string {
   const statements = body.map((statement) => {
     const text = code.slice(statement.start, statement.end);
     if (/^(Variable|Function|Class)Declaration$/.test(statement.type)) return `export ${text}`;
@@ -53,10 +61,19 @@ export async function evaluate(world: World, request: Requests['evaluate']): Pro
     set: world.set.bind(world),
     since: (name: string) => since(world, name),
   };
-  const url = moduleUrl(declare({ ...scope, ecs: scope }) + exportAll(request.code));
+  // As in a browser's console, braces around the whole are an object and not a block.
+  const code = /^\{.*\}$/s.test(request.code) ? `(${request.code})` : request.code;
+  const program = parse(code, SYNTAX);
+  const given: Record<string, unknown> = { ...scope, ecs: scope, ...shadows };
+  const isTaken = (name: string) => name in scope || name === 'ecs' || name in globalThis;
+  for (const name of program.body.flatMap(declaredBy)) delete given[name];
+  const url = moduleUrl(declare(given) + exportAll(code, program));
   try {
     const { default: result, ...declared } = await import(url);
-    Object.assign(globalThis, declared);
+    for (const [name, value] of Object.entries(declared)) {
+      if (!isTaken(name)) globals.add(name);
+      Object.assign(globals.has(name) ? globalThis : shadows, { [name]: value });
+    }
     return format(result);
   } finally {
     URL.revokeObjectURL(url);

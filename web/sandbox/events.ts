@@ -44,6 +44,11 @@ export class EventLog {
     this.entries = [...past, ...fresh].slice(-MOST_EVENTS);
   }
 
+  /** Empties the log. */
+  clear(): void {
+    this.entries = [];
+  }
+
   /** The events up to the world's tick, newest first. */
   list(): Reply<'events'> {
     return this.entries

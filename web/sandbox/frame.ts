@@ -4,6 +4,8 @@ import type { Launch } from '../protocol.js';
 
 /** The page's order to stop the worker, and with `start` to replace it. */
 export interface FrameOrder {
+  /** Whether to take the last picture away. */
+  blank?: boolean;
   start?: Omit<Launch, 'canvas'> & { runtime: string };
 }
 
@@ -14,6 +16,10 @@ let shown: HTMLCanvasElement | undefined;
 addEventListener('message', ({ source, data, ports }: MessageEvent<FrameOrder>) => {
   if (source !== parent) return;
   worker?.terminate();
+  if (data.blank) {
+    shown = undefined;
+    document.body.replaceChildren();
+  }
   if (!data.start) return;
 
   const { runtime, files, size } = data.start;

@@ -35,6 +35,12 @@ export function report(error: unknown): void {
   }
 }
 
+/** Forgets the errors that have these messages. */
+export function withdraw(messages: Set<string>): void {
+  const standing = problems.filter(({ message }) => !messages.has(message));
+  problems.splice(0, problems.length, ...standing);
+}
+
 /** Sends `console.log` and its like to the playground's console. */
 export function captureLogs(): void {
   for (const level of ['log', 'info', 'debug', 'warn', 'error'] as const) {

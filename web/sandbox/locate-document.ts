@@ -6,9 +6,14 @@ import type { Place } from '../protocol.js';
 import { PROJECT_URL } from './fetch.js';
 import { placeAt, source } from './source.js';
 
-/** The first key or string, at or under a node, that has this text. */
+function addressOf({ value }: Node): string | undefined {
+  const isAddress = typeof value === 'string' && URL.canParse(value, PROJECT_URL);
+  return isAddress ? new URL(value, PROJECT_URL).href : undefined;
+}
+
+/** The first key or string, at or under a node, that has this text or leads to this address. */
 function findText(node: Node, text: string): Node | undefined {
-  if (node.value === text) return node;
+  if (node.value === text || addressOf(node) === text) return node;
   for (const child of node.children ?? []) {
     const found = findText(child, text);
     if (found) return found;
@@ -46,7 +51,7 @@ export function locateInDocuments(error: EcsError): Place | undefined {
   if (!named && code !== 'ECS_FETCH') return undefined;
 
   // A missing prefab or an unknown component may be mentioned in any of the files.
-  const clues = url ? [url.replace(PROJECT_URL, './')] : cluesOf(error);
+  const clues = url ? [url] : cluesOf(error);
   let fallback: Place | undefined;
   for (const file of named ? [named, ...documents] : documents) {
     const root = parseTree(source.files[file]);

@@ -1,9 +1,11 @@
 // Runs the project's scripts as real modules, with their imports pointed at blobs.
-import type { ImportDeclaration, Literal } from 'acorn';
+import type { ExportNamedDeclaration, ImportDeclaration, Literal } from 'acorn';
 import * as stoa from 'stoa-ecs';
 import 'stoa-ecs/ambient';
 import type { Files } from '../protocol.js';
 import { recordingComponent } from './events.js';
+import { watchKernels } from './locate-kernel.js';
+import { exportedBy, nameOf } from './names.js';
 import * as playground from './playground.js';
 import { errorAt, parseScript, source } from './source.js';
 import { recordingCreatePool } from './threads.js';
@@ -30,21 +32,34 @@ export function moduleUrl(code: string): string {
   return URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
 }
 
-/** The address of each script; undefined while its own imports are being linked. */
-const linked = new Map<string, string | undefined>();
+interface Module {
+  url: string;
+  exports: string[];
+}
 
-function checkNames(file: string, declaration: ImportDeclaration, exported: object): void {
-  for (const specifier of declaration.specifiers) {
+/** Each script; undefined while its own imports are being linked. */
+const linked = new Map<string, Module | undefined>();
+
+/** Engines give no line for a name that is not exported; this does. */
+function checkNames(
+  file: string,
+  statement: ImportDeclaration | ExportNamedDeclaration,
+  { exports }: Module,
+): void {
+  for (const specifier of statement.specifiers) {
     if (specifier.type === 'ImportNamespaceSpecifier') continue;
-    const imported = specifier.type === 'ImportSpecifier' ? specifier.imported : undefined;
-    const name = imported?.type === 'Identifier' ? imported.name : (imported?.value ?? 'default');
-    if (!Object.hasOwn(exported, String(name))) {
-      throw errorAt(file, specifier, `${declaration.source.raw} exports no "${name}".`);
+    let name = 'default';
+    if (specifier.type === 'ImportSpecifier') name = nameOf(specifier.imported);
+    if (specifier.type === 'ExportSpecifier') name = nameOf(specifier.local);
+    if (!exports.includes(name)) {
+      throw errorAt(file, specifier, `${statement.source?.raw} exports no "${name}".`);
     }
   }
 }
 
-function resolve(file: string, specifier: Literal): string {
+function resolve(file: string, specifier: Literal): Module {
+  const values = PACKAGES.get(String(specifier.value));
+  if (values) return { url: moduleUrl(`export ${declare(values)}`), exports: Object.keys(values) };
   const name = String(specifier.value).replace(/^\.\//, '');
   if (!name.endsWith('.js') || !Object.hasOwn(source.files, name)) {
     const choices = [...PACKAGES.keys()].join(', ');
@@ -57,24 +72,26 @@ function resolve(file: string, specifier: Literal): string {
   return linked.get(name) ?? link(name);
 }
 
-function link(file: string): string {
+function link(file: string): Module {
   linked.set(file, undefined);
   let code = source.files[file];
+  const exports: string[] = [];
   // From the end, so that earlier offsets stay true. No line moves.
   for (const statement of parseScript(file).body.reverse()) {
-    if (!('source' in statement) || !statement.source) continue;
-    const { start, end, value } = statement.source;
-    const exported = PACKAGES.get(String(value));
-    if (exported && statement.type === 'ImportDeclaration') checkNames(file, statement, exported);
-    const url = exported
-      ? moduleUrl(`export ${declare(exported)}`)
-      : resolve(file, statement.source);
-    code = code.slice(0, start) + JSON.stringify(url) + code.slice(end);
+    if (!('source' in statement) || !statement.source) {
+      exports.push(...exportedBy(statement));
+      continue;
+    }
+    const { start, end } = statement.source;
+    const from = resolve(file, statement.source);
+    if (statement.type !== 'ExportAllDeclaration') checkNames(file, statement, from);
+    exports.push(...exportedBy(statement, from.exports));
+    code = code.slice(0, start) + JSON.stringify(from.url) + code.slice(end);
   }
-  const url = moduleUrl(code);
-  linked.set(file, url);
-  source.namesByUrl.set(url, file);
-  return url;
+  const module = { url: moduleUrl(code), exports };
+  linked.set(file, module);
+  source.namesByUrl.set(module.url, file);
+  return module;
 }
 
 /** Runs main.js to its end. */
@@ -82,5 +99,6 @@ export async function runProject(files: Files): Promise<void> {
   source.files = files;
   // V8 keeps ten frames, which can all be the library's.
   Error.stackTraceLimit = 50;
-  await import(link('main.js'));
+  watchKernels();
+  await import(link('main.js').url);
 }

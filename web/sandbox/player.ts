@@ -1,8 +1,9 @@
 // Steps and draws a world each frame, and pauses, steps and rewinds it on request.
 import type { World } from 'stoa-ecs';
 import type { Status } from '../protocol.js';
+import { forgetWrites } from './console.js';
 import { EventLog } from './events.js';
-import { report } from './journal.js';
+import { messageOf, report, withdraw } from './journal.js';
 import { settleInput } from './stage.js';
 import { Timeline } from './timeline.js';
 import { Tree } from './tree.js';
@@ -18,6 +19,8 @@ export class Player {
   readonly events: EventLog;
   readonly tree: Tree;
   paused = false;
+  /** What stepping and drawing have thrown since each last went well. */
+  private readonly failures = { step: new Set<string>(), draw: new Set<string>() };
   private isDrawn = false;
   private hasEverDrawn = false;
   private previousFrame: number | undefined;
@@ -39,7 +42,7 @@ export class Player {
     const dt = Math.min((now - (this.previousFrame ?? now)) / 1000, LONGEST_STEP);
     this.previousFrame = now;
     if (!this.paused) this.step(dt > 0 ? dt : SINGLE_STEP);
-    if (!this.isDrawn) this.guard(this.draw);
+    if (!this.isDrawn) this.guard(this.failures.draw, this.draw);
     this.isDrawn = true;
     settleInput();
     // Tells the frame that the last run's picture can go.
@@ -53,19 +56,22 @@ export class Player {
     }
   };
 
-  /** A throw pauses the world, so that it can be inspected as it was. */
-  private guard(work: () => unknown): void {
+  /** A throw pauses the world, so that it can be inspected as it was. It stands until the work goes well. */
+  private guard(failures: Set<string>, work: () => unknown): void {
     try {
       work();
+      if (failures.size > 0) withdraw(failures);
+      failures.clear();
     } catch (error) {
       this.paused = true;
+      failures.add(messageOf(error));
       report(error);
     }
   }
 
   /** Runs one tick. */
   step(dt = SINGLE_STEP): void {
-    this.guard(() => {
+    this.guard(this.failures.step, () => {
       this.world.step(dt);
       this.events.collect();
       this.timeline.record();
@@ -77,6 +83,7 @@ export class Player {
   seek(position: number): void {
     this.paused = true;
     this.timeline.seek(position);
+    forgetWrites();
     this.tree.forget();
     this.redraw();
   }
@@ -97,11 +104,25 @@ export class Player {
     }
   }
 
+  /** Forgets what has happened, once a file has replaced the world that it happened to. */
+  forgetPast(): void {
+    this.events.clear();
+    forgetWrites();
+  }
+
   /** What the page shows under the stage. */
   get status(): Status['playing'] {
-    const { paused, fps, world, timeline } = this;
+    const { paused, fps, world, timeline, failures } = this;
+    const failed = failures.step.size + failures.draw.size > 0;
     try {
-      return { paused, fps, tick: world.tick, entities: world.size, timeline: timeline.status };
+      return {
+        paused,
+        failed,
+        fps,
+        tick: world.tick,
+        entities: world.size,
+        timeline: timeline.status,
+      };
     } catch (error) {
       // The project has disposed of its world.
       report(error);

@@ -95,7 +95,13 @@ export const handlers: Handlers = {
     await checkScene(player?.world, text);
     return player !== undefined;
   },
-  openScene: (request) => playing().change((world) => openScene(world, request)),
-  openSave: (text) => playing().change((world) => openSave(world, text)),
+  async openScene(request) {
+    await playing().change((world) => openScene(world, request));
+    if (request.how === 'replace') playing().forgetPast();
+  },
+  async openSave(text) {
+    await playing().change((world) => openSave(world, text));
+    playing().forgetPast();
+  },
   download: (kind) => (kind === 'scene' ? sceneOf : saveOf)(playing().world),
 };

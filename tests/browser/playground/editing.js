@@ -55,12 +55,23 @@ const MISTAKES = [
     /^a\.js:3:10 ECS_KERNEL/,
     'step',
   ],
-  // Either function could be meant, so the call is marked.
+  // The two read alike, and only the second is wrong.
   [
     kernels('params: { by: t.u32 }, code: (k) => k.c.n += k.by', 'code: (k) => k.c.n += k.by'),
-    /^main\.js:8:7 ECS_KERNEL/,
+    /^main\.js:8:62 ECS_KERNEL/,
     'k.by',
   ],
+  [kernels('code: `${"c.n++\\nc.n++"}\n  c.m += ${1}`'), /^main\.js:8:5 ECS_KERNEL/, 'c.m'],
+  [
+    {
+      'main.js': "\nimport { draw, drow } from './a.js';",
+      'a.js': "export * from './b.js';",
+      'b.js': 'export const [{ draw }] = [{}];',
+    },
+    /^main\.js:2:16 '.\/a\.js' exports no "drow"/,
+    'drow',
+  ],
+  [scene('{}', 'lost.json'), /^scene\.json:2:21 ECS_FETCH/, 'lost.json'],
   [scene('{ "name" "a" }'), /^scene\.json:5:10 ECS_PARSE/, '"name" "a"'],
   [scene('{ "components": { "Counter": {\n"n": -1 } } }'), /^scene\.json:6:1 ECS_SHAPE/, '-1'],
   [scene('{ "components": {\n"Nope": {} } }'), /^scene\.json:6:1 ECS_UNKNOWN_COMPONENT/, 'Nope'],

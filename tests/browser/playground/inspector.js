@@ -178,6 +178,8 @@ visit('the console keeps variables, and answers with the last expression', async
     ['{ a, b: new Set([2]) }', '{ a: 1, b: Set [ 2 ] }'],
     ['new Map([[1, 2]])', 'Map [ [ 1, 2 ] ]'],
     ['if (a) a = 5; else a = 6; a', '5'],
+    ['const performance = 1, first = 2', 'undefined'],
+    ['[performance, first, typeof globalThis.performance.now]', '[ 1, 2, "function" ]'],
     ['1 +', 'SyntaxError: Unexpected token (1:3)'],
   ]) {
     assert.equal(await visitor.evaluate(code), answer);

@@ -9,4 +9,5 @@ import './inspector.js';
 import './timeline.js';
 import './documents.js';
 import './keeping.js';
+import './staleness.js';
 import './layout.js';

@@ -1,12 +1,25 @@
 // Components and resources as forms whose fields can be edited while the world runs.
-import type { Values } from '../../protocol.js';
+import type { Requests, Values } from '../../protocol.js';
 import { element, type ItemView, keyedList } from '../dom.js';
-import { notifyFailure } from '../notice.js';
+import { notify, withdraw } from '../notice.js';
 import type { Sandbox } from '../sandbox.js';
 import { type Panel, scrollingList } from './panel.js';
 
 type Component = Values[number] & { entity?: number };
 type Field = Component['fields'][number];
+
+let refusal = '';
+
+/** Writes a field. A refusal is shown until an edit is taken. */
+async function write(sandbox: Sandbox, edit: Requests['edit']): Promise<void> {
+  try {
+    await sandbox.ask('edit', edit);
+    withdraw(refusal);
+  } catch (error) {
+    refusal = (error as Error).message;
+    notify(refusal, 'failure');
+  }
+}
 
 function fieldView(
   { entity, name }: Component,
@@ -32,7 +45,7 @@ function fieldView(
   input.onchange = async () => {
     // A value that has moved on since the focus came still counts as a change to the browser.
     if (isAbandoned) return;
-    await sandbox.ask('edit', { entity, name, path, text: input.value }).catch(notifyFailure);
+    await write(sandbox, { entity, name, path, text: input.value });
     isBeingEdited = false;
   };
   return {

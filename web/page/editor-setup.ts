@@ -4,10 +4,12 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { javascript } from '@codemirror/lang-javascript';
 import { json } from '@codemirror/lang-json';
 import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
+import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
-import type { Extension } from '@codemirror/state';
+import type { EditorState, Extension, TransactionSpec } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tagHighlighter, tags } from '@lezer/highlight';
+import type { Files } from '../protocol.js';
 
 const highlighter = tagHighlighter([
   { tag: tags.keyword, class: 'keyword' },
@@ -19,7 +21,7 @@ const highlighter = tagHighlighter([
 ]);
 
 /** The extensions for a file. Tab is left alone, so that the keyboard can leave the editor. */
-export function setupFor(name: string): Extension {
+export function setupFor(name: string, _readFiles: () => Files): Extension {
   return [
     name.endsWith('.json') ? json() : javascript(),
     syntaxHighlighting(highlighter),
@@ -38,4 +40,9 @@ export function setupFor(name: string): Extension {
     ]),
     EditorView.contentAttributes.of({ 'aria-label': name }),
   ];
+}
+
+/** The change that marks these errors of a run, and no others. */
+export function marking(state: EditorState, diagnostics: Diagnostic[]): TransactionSpec {
+  return setDiagnostics(state, diagnostics);
 }

@@ -1,6 +1,6 @@
 // The editor of a project's files, with each error marked at its line.
 import { undoDepth } from '@codemirror/commands';
-import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
+import type { Diagnostic } from '@codemirror/lint';
 import {
   ChangeSet,
   type ChangeSpec,
@@ -10,9 +10,9 @@ import {
   type TransactionSpec,
 } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
-import type { Place, Problem } from '../protocol.js';
+import type { Files, Place, Problem } from '../protocol.js';
 import { byId } from './dom.js';
-import { setupFor } from './editor-setup.js';
+import { marking, setupFor } from './editor-setup.js';
 import type { Project } from './project.js';
 import { Tabs } from './tabs.js';
 
@@ -55,6 +55,10 @@ export class Editor {
     this.tabs.show(names);
   }
 
+  private get files(): Files {
+    return Object.fromEntries([...this.states].map(([name, { doc }]) => [name, doc.toString()]));
+  }
+
   private createState(name: string, doc: string): EditorState {
     const listener = EditorView.updateListener.of(
       ({ state, changes, docChanged, transactions }) => {
@@ -63,7 +67,7 @@ export class Editor {
         if (docChanged && !isRemote) this.onEdit(name, state.doc.toString());
       },
     );
-    return EditorState.create({ doc, extensions: [setupFor(name), listener] });
+    return EditorState.create({ doc, extensions: [setupFor(name, () => this.files), listener] });
   }
 
   private keep(name: string, state: EditorState, changes: ChangeSet): void {
@@ -158,7 +162,7 @@ export class Editor {
           ? [{ ...rangeAt(doc, this.placeNow(place)), severity: 'error', message }]
           : [],
       );
-      this.change(name, (state) => setDiagnostics(state, diagnostics));
+      this.change(name, (state) => marking(state, diagnostics));
     }
     this.tabs.flag(problems.map(({ place }) => place?.file ?? ''));
   }

@@ -194,6 +194,11 @@ export class Core extends Heap {
     }
     const path = decodeName(this.u8, error + abi.ERROR_PATH);
     if (path !== '') details.path = path;
+    const label = this.word(error + abi.ERROR_DOCUMENT);
+    if (label !== 0) details.document = decodeName(this.u8, label);
+    if (label !== 0 && details.line === undefined) {
+      details.pointer = decodeName(this.u8, error + abi.ERROR_POINTER);
+    }
     const namesSize = this.word(error + abi.ERROR_NAMES_SIZE);
     if (namesSize > 0) {
       const names = decodeText(this.u8, this.word(error + abi.ERROR_NAMES), namesSize - 1);

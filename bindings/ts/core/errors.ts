@@ -30,6 +30,9 @@ export interface ErrorDetails {
   names?: string[];
   line?: number;
   column?: number;
+  source?: string;
+  document?: string;
+  pointer?: string;
   url?: string;
   status?: number;
   cause?: unknown;
@@ -51,6 +54,12 @@ export class EcsError extends Error {
   declare readonly line?: number;
   /** The column in that line, from 1. */
   declare readonly column?: number;
+  /** The text of the kernel's `code`, or of the function in its `use`, that `line` counts in. */
+  declare readonly source?: string;
+  /** The document at fault, as the message calls it: its URL or its path, if it was loaded. */
+  declare readonly document?: string;
+  /** Where in that document, as a JSON Pointer such as `/entities/2/components/Health/points`. */
+  declare readonly pointer?: string;
   /** The address that could not be loaded. */
   declare readonly url?: string;
   /** Its HTTP status. */

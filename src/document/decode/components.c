@@ -36,7 +36,7 @@ static stoa_status learn_meaning(stoa_decoder *decoder, stoa_ref name, uint32_t 
     stoa_component component;
     STOA_TRY(stoa_component_named(decoder->document, name, &component));
     if (stoa_components_next_owner(schema, name, component) != STOA_NO_COMPONENT) {
-        (void)stoa_document_fail(decoder->document, STOA_ERROR_DOCUMENT,
+        (void)stoa_document_fail(decoder->document, STOA_WHOLE, STOA_ERROR_DOCUMENT,
                                  "\"%.100s\" is an alias of several components. Migrate its value "
                                  "for each.",
                                  text);
@@ -54,6 +54,10 @@ static stoa_status learn_meaning(stoa_decoder *decoder, stoa_ref name, uint32_t 
         }
     }
     if (*meaning == MEANS_NOTHING) {
+        if (decoder->unknown.refs.count == 0 && !decoder->options.skip_unknown) {
+            decoder->unknown_label = decoder->document->label;
+            decoder->unknown_pointer = stoa_decoder_pointer(decoder, NULL);
+        }
         STOA_TRY(stoa_names_add(schema, &decoder->unknown, name, 1));
     }
     return stoa_names_add(schema, &decoder->meanings, name, *meaning);
@@ -106,6 +110,7 @@ static stoa_status decode_foreign(stoa_decoder *decoder, const stoa_component_in
 // unknown.
 static stoa_status enter_component(stoa_decoder *decoder, const cJSON *node) {
     stoa_ref name;
+    decoder->member = node;
     STOA_TRY(stoa_document_intern_string(decoder->document, STOA_STRING, node->string, &name));
     uint32_t meaning = stoa_names_find(&decoder->meanings, name);
     if (meaning == 0) {
@@ -166,29 +171,37 @@ static stoa_status find_base(stoa_decoder *decoder, const stoa_command *root, co
             return STOA_OK;
         }
     }
-    (void)stoa_document_fail(decoder->document, STOA_ERROR_MISSING,
+    (void)stoa_document_fail(decoder->document, STOA_WHOLE, STOA_ERROR_MISSING,
                              "its prefab has no \"%.100s\" to patch. Give it in \"components\".",
                              decoder->component_name);
     decoder->schema->context->error.component = decoder->component;
     return STOA_ERROR_MISSING;
 }
 
+static stoa_status decode_member(stoa_decoder *decoder, const cJSON *node,
+                                 const stoa_command *root) {
+    STOA_TRY(enter_component(decoder, node));
+    if (decoder->component == STOA_NO_COMPONENT) {
+        return STOA_OK;
+    }
+    STOA_TRY(stoa_components_check_small(decoder->schema, decoder->component));
+    const void *base = NULL;
+    STOA_TRY(root ? find_base(decoder, root, &base) : STOA_OK);
+    uint32_t size = stoa_component_of(decoder->schema, decoder->component)->layout->size;
+    return decode_component(decoder, node, stoa_arena_take(&decoder->document->arena, size), base);
+}
+
 // The members are whole values, or with a `root` they are patches.
 static stoa_status decode_members(stoa_decoder *decoder, stoa_span object,
                                   const stoa_command *root) {
-    stoa_arena *arena = &decoder->document->arena;
     cJSON *tree;
-    STOA_TRY(stoa_tree_build(arena, object.text, object.size, &tree));
+    STOA_TRY(stoa_tree_build(&decoder->document->arena, object.text, object.size, &tree));
+    decoder->object = object;
     for (const cJSON *node = tree->child; node; node = node->next) {
-        STOA_TRY(enter_component(decoder, node));
-        if (decoder->component == STOA_NO_COMPONENT) {
-            continue;
+        stoa_status status = decode_member(decoder, node, root);
+        if (status != STOA_OK) {
+            return stoa_decoder_blame(decoder, status);
         }
-        STOA_TRY(stoa_components_check_small(decoder->schema, decoder->component));
-        const void *base = NULL;
-        STOA_TRY(root ? find_base(decoder, root, &base) : STOA_OK);
-        uint32_t size = stoa_component_of(decoder->schema, decoder->component)->layout->size;
-        STOA_TRY(decode_component(decoder, node, stoa_arena_take(arena, size), base));
     }
     return STOA_OK;
 }
@@ -205,6 +218,29 @@ stoa_status stoa_decode_patch(stoa_decoder *decoder, stoa_span patch, const stoa
 }
 
 // A resource may be far too large to copy, so it is decoded where it will stay.
+static stoa_status decode_resource(stoa_decoder *decoder, const cJSON *node, stoa_store *store,
+                                   stoa_resource_blocks *blocks) {
+    STOA_TRY(enter_component(decoder, node));
+    if (decoder->component == STOA_NO_COMPONENT) {
+        return STOA_OK;
+    }
+    if (stoa_components_check_unlinked(store->schema, decoder->component) != STOA_OK) {
+        return stoa_document_fail(decoder->document, STOA_WHOLE, STOA_ERROR_SHAPE, "%s",
+                                  store->context->error.message);
+    }
+    const stoa_type_info *layout = stoa_component_of(store->schema, decoder->component)->layout;
+    STOA_TRY(STOA_RESERVE(store->context, *blocks, 1));
+    uint8_t *block = stoa_resources_allocate(store, decoder->component);
+    stoa_status status = decode_component(decoder, node, block, NULL);
+    if (status != STOA_OK) {
+        stoa_release(store->context, block, layout->size);
+        return status;
+    }
+    stoa_values_retain(store->schema, layout, block, 1);
+    blocks->items[blocks->count++] = (stoa_resource_block){decoder->component, block};
+    return STOA_OK;
+}
+
 stoa_status stoa_decode_resources(stoa_decoder *decoder, stoa_span resources, stoa_store *store,
                                   stoa_resource_blocks *blocks) {
     stoa_document_forget(decoder->document);
@@ -214,25 +250,12 @@ stoa_status stoa_decode_resources(stoa_decoder *decoder, stoa_span resources, st
     }
     cJSON *tree;
     STOA_TRY(stoa_tree_outline(&decoder->document->arena, resources, &tree));
+    decoder->object = resources;
     for (const cJSON *node = tree->child; node; node = node->next) {
-        STOA_TRY(enter_component(decoder, node));
-        if (decoder->component == STOA_NO_COMPONENT) {
-            continue;
-        }
-        if (stoa_components_check_unlinked(store->schema, decoder->component) != STOA_OK) {
-            return stoa_document_fail(decoder->document, STOA_ERROR_SHAPE, "%s",
-                                      store->context->error.message);
-        }
-        const stoa_type_info *layout = stoa_component_of(store->schema, decoder->component)->layout;
-        STOA_TRY(STOA_RESERVE(store->context, *blocks, 1));
-        uint8_t *block = stoa_resources_allocate(store, decoder->component);
-        stoa_status status = decode_component(decoder, node, block, NULL);
+        stoa_status status = decode_resource(decoder, node, store, blocks);
         if (status != STOA_OK) {
-            stoa_release(store->context, block, layout->size);
-            return status;
+            return stoa_decoder_blame(decoder, status);
         }
-        stoa_values_retain(store->schema, layout, block, 1);
-        blocks->items[blocks->count++] = (stoa_resource_block){decoder->component, block};
     }
     return STOA_OK;
 }
@@ -247,5 +270,7 @@ stoa_status stoa_decoder_check_known(stoa_decoder *decoder, const char *label) {
                         "%.200s uses components that this world does not have: %s. Register them, "
                         "or pass skipUnknown.",
                         label, names);
+    stoa_pointer_blame(&decoder->schema->context->error, decoder->unknown_label,
+                       &decoder->unknown_pointer);
     return stoa_names_blame(decoder->schema, &decoder->unknown);
 }

@@ -3,6 +3,7 @@
 #define STOA_DECODER_H
 
 #include "document/decode/versions.h"
+#include "document/json/pointer.h"
 #include "document/json/tree.h"
 #include "document/spawn/template.h"
 
@@ -12,6 +13,8 @@ typedef struct stoa_decoder {
     stoa_decode_options options;
     stoa_names meanings; // of the component names met so far
     stoa_names unknown;
+    const char *unknown_label; // where the first of those is, unless they are skipped
+    stoa_pointer unknown_pointer;
     uint32_t relations_met; // how many values of them
 
     stoa_document *document;
@@ -21,6 +24,8 @@ typedef struct stoa_decoder {
     stoa_part_list patched;     // those of them that its "patch" gives
 
     // The component being decoded, and its name in the file, for messages.
+    stoa_span object; // that it is a member of
+    const cJSON *member;
     stoa_component component;
     const char *component_name;
     bool is_foreign; // that name is the other engine's
@@ -63,6 +68,12 @@ stoa_status stoa_decode_reference(stoa_decoder *decoder, const cJSON *node, uint
 
 // Checks the targets in a value of a relation that has been decoded.
 stoa_status stoa_decode_check_links(stoa_decoder *decoder, const stoa_path *path);
+
+// The pointer to the component being decoded, and on along a path in it, which may be NULL.
+STOA_COLD stoa_pointer stoa_decoder_pointer(const stoa_decoder *decoder, const stoa_path *path);
+
+// Gives a failure the place of the component being decoded, unless it has one. Returns `status`.
+STOA_COLD stoa_status stoa_decoder_blame(const stoa_decoder *decoder, stoa_status status);
 
 // These record a STOA_ERROR_SHAPE that says where a value is wrong and why, and return it.
 STOA_COLD stoa_status stoa_mismatch(const stoa_decoder *decoder, const stoa_path *path,

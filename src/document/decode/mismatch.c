@@ -33,6 +33,31 @@ static void say_path(phrase *words, const stoa_path *path) {
     }
 }
 
+stoa_pointer stoa_decoder_pointer(const stoa_decoder *decoder, const stoa_path *path) {
+    bool is_inside = path && path->outer;
+    stoa_pointer pointer = is_inside ? stoa_decoder_pointer(decoder, path->outer)
+                                     : stoa_pointer_to(decoder->document->text, decoder->object);
+    const char *key = is_inside ? path->node->string : decoder->member->string;
+    if (key) {
+        stoa_pointer_add_key(&pointer, key, strlen(key));
+    } else if (is_inside) {
+        stoa_pointer_add_index(&pointer, path->index);
+    }
+    return pointer;
+}
+
+static void blame_path(const stoa_decoder *decoder, const stoa_path *path) {
+    stoa_pointer pointer = stoa_decoder_pointer(decoder, path);
+    stoa_pointer_blame(&decoder->schema->context->error, decoder->document->label, &pointer);
+}
+
+stoa_status stoa_decoder_blame(const stoa_decoder *decoder, stoa_status status) {
+    if (decoder->schema->context->error.pointer[0] == '\0') {
+        blame_path(decoder, NULL);
+    }
+    return status;
+}
+
 stoa_status stoa_mismatch(const stoa_decoder *decoder, const stoa_path *path, const char *format,
                           ...) {
     phrase place = {0};
@@ -43,7 +68,8 @@ stoa_status stoa_mismatch(const stoa_decoder *decoder, const stoa_path *path, co
     va_start(arguments, format);
     stoa_format_list(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    (void)stoa_document_fail(decoder->document, STOA_ERROR_SHAPE, "%s %s", place.text, reason);
+    (void)stoa_document_fail(decoder->document, STOA_WHOLE, STOA_ERROR_SHAPE, "%s %s", place.text,
+                             reason);
     stoa_schema *schema = decoder->schema;
     stoa_error *error = &schema->context->error;
     phrase field = {0};
@@ -51,6 +77,7 @@ stoa_status stoa_mismatch(const stoa_decoder *decoder, const stoa_path *path, co
     say_path(&field, path);
     stoa_format(error->path, sizeof error->path, "%s", field.text);
     error->component = decoder->component;
+    blame_path(decoder, path);
     return STOA_ERROR_SHAPE;
 }
 

@@ -24,7 +24,7 @@ static stoa_status decode(library *shared, stoa_document_format format, const st
                           stoa_template **result);
 
 // The last name in the chain is also at `first`.
-STOA_COLD static stoa_status refuse_cycle(const job *work, uint32_t first) {
+STOA_COLD static stoa_status refuse_cycle(const job *work, stoa_span use, uint32_t first) {
     const stoa_words *chain = &work->shared->chain;
     char names[256];
     size_t size = 0;
@@ -33,12 +33,13 @@ STOA_COLD static stoa_status refuse_cycle(const job *work, uint32_t first) {
             stoa_format(names + size, sizeof names - size, "%s\"%.60s\"", at > first ? " > " : "",
                         stoa_text_of(work->document.schema, chain->items[at]));
     }
-    return stoa_document_fail(&work->document, STOA_ERROR_DOCUMENT,
+    return stoa_document_fail(&work->document, use, STOA_ERROR_DOCUMENT,
                               "a prefab contains itself: %s. Break the cycle.", names);
 }
 
 // Each is decoded once, however many documents use it.
-static stoa_status find_prefab(job *work, uint32_t index, const stoa_template **found) {
+static stoa_status find_prefab(job *work, uint32_t index, stoa_span use,
+                               const stoa_template **found) {
     library *shared = work->shared;
     const stoa_named_prefab *prefab = &shared->decoder.options.prefabs[index];
     *found = prefab->ready;
@@ -50,11 +51,11 @@ static stoa_status find_prefab(job *work, uint32_t index, const stoa_template **
     chain->items[chain->count++] = prefab->name;
     for (uint32_t at = 0; at < chain->count - 1; at++) {
         if (chain->items[at] == prefab->name) {
-            return refuse_cycle(work, at);
+            return refuse_cycle(work, use, at);
         }
     }
     if (chain->count > STOA_MAX_DEPTH) {
-        return stoa_document_fail(&work->document, STOA_ERROR_LIMIT,
+        return stoa_document_fail(&work->document, use, STOA_ERROR_LIMIT,
                                   "the prefab nests too deeply. Flatten it.");
     }
     stoa_template **made = &shared->decoded.items[index];
@@ -68,15 +69,18 @@ static stoa_status find_prefabs(job *work) {
     stoa_world *world = work->shared->world;
     const stoa_decode_options *options = &work->shared->decoder.options;
     const stoa_names *used = &work->document.prefab_names;
+    const stoa_span *uses = work->document.prefab_texts.items;
     STOA_TRY(STOA_EXTEND(&world->context, work->prefabs, used->refs.count));
     for (uint32_t at = 0; used->refs.count > 0 && at < options->prefab_count; at++) {
         uint32_t number = stoa_names_find(used, options->prefabs[at].name);
         if (number != 0 && !work->prefabs.items[number - 1]) {
-            STOA_TRY(find_prefab(work, at, &work->prefabs.items[number - 1]));
+            STOA_TRY(find_prefab(work, at, uses[number - 1], &work->prefabs.items[number - 1]));
         }
     }
+    stoa_span first_missing = {0};
     for (uint32_t at = 0; at < used->refs.count; at++) {
         if (!work->prefabs.items[at]) {
+            first_missing = first_missing.size > 0 ? first_missing : uses[at];
             STOA_TRY(stoa_names_add(&world->schema, &work->missing, used->refs.items[at], 1));
         }
     }
@@ -85,7 +89,7 @@ static stoa_status find_prefabs(job *work) {
     }
     char names[256];
     stoa_names_describe(&world->schema, &work->missing, names, sizeof names);
-    (void)stoa_document_fail(&work->document, STOA_ERROR_MISSING_PREFAB,
+    (void)stoa_document_fail(&work->document, first_missing, STOA_ERROR_MISSING_PREFAB,
                              "there is no prefab for %s. Pass it in `prefabs` or put it in "
                              "world.prefabs; one that is given by URL needs loadScene() or "
                              "loadPrefab().",

@@ -170,7 +170,7 @@ static stoa_status decode_collection(stoa_decoder *decoder, stoa_type type, cons
     uint64_t size =
         (uint64_t)stoa_tree_length(path->node) * stoa_type_of(schema, layout->item)->size;
     if (size > INT32_MAX) {
-        return stoa_document_fail(decoder->document, STOA_ERROR_LIMIT,
+        return stoa_document_fail(decoder->document, STOA_WHOLE, STOA_ERROR_LIMIT,
                                   "%.100s has a list or a map of more than 2 GB. Split it.",
                                   decoder->component_name);
     }

@@ -11,7 +11,8 @@ stoa_status stoa_component_named(const stoa_document *document, stoa_ref name,
     stoa_status status = stoa_components_find(schema, stoa_text_of(schema, name),
                                               stoa_blob_of(schema, name)->size, true, component);
     if (status != STOA_OK) {
-        return stoa_document_fail(document, status, "%s", schema->context->error.message);
+        return stoa_document_fail(document, STOA_WHOLE, status, "%s",
+                                  schema->context->error.message);
     }
     return STOA_OK;
 }
@@ -36,7 +37,7 @@ static stoa_status read_version(stoa_versions *versions, stoa_document *document
                                 stoa_span value) {
     uint32_t version;
     if (!stoa_span_to_count(value, INT32_MAX, &version) || version == 0) {
-        return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(document, name, STOA_ERROR_DOCUMENT,
                                   "in \"versions\", %.*s must be a whole number from 1, not %.*s.",
                                   STOA_SHOWN(name), STOA_SHOWN(value));
     }
@@ -46,7 +47,7 @@ static stoa_status read_version(stoa_versions *versions, stoa_document *document
         STOA_TRY(STOA_EXTEND(document->schema->context, versions->by_component, found.current + 1));
         uint32_t *place = &versions->by_component.items[found.current];
         if (*place != 0 && *place != version) {
-            return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+            return stoa_document_fail(document, name, STOA_ERROR_DOCUMENT,
                                       "in \"versions\", %.*s has another version under another "
                                       "name. Keep one.",
                                       STOA_SHOWN(name));
@@ -86,7 +87,7 @@ stoa_status stoa_versions_check(const stoa_versions *versions, const stoa_docume
     const char *cure = version > info->version
                            ? "The file is from a newer build: update this one to read it."
                            : "Give the component a migrate function, or correct \"versions\".";
-    (void)stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+    (void)stoa_document_fail(document, STOA_WHOLE, STOA_ERROR_DOCUMENT,
                              "\"%.100s\" is version %u in the file, but version %u here. %s",
                              info->name, version, info->version, cure);
     document->schema->context->error.component = component;
@@ -105,7 +106,7 @@ typedef struct search {
 static stoa_status note_holder(search *work, stoa_component component, uint32_t holder) {
     STOA_TRY(STOA_EXTEND(&work->world->context, work->holders, component + 1));
     if (work->holders.items[component] == holder) {
-        return stoa_document_fail(&work->document, STOA_ERROR_SHAPE,
+        return stoa_document_fail(&work->document, STOA_WHOLE, STOA_ERROR_SHAPE,
                                   "\"%.100s\" is also here under another name. Keep one.",
                                   stoa_component_of(&work->world->schema, component)->name);
     }
@@ -156,7 +157,8 @@ static stoa_status search_object(search *work, stoa_span object, stoa_span versi
                                           (1 << STOA_KEY_COUNT) - 1, false};
     stoa_document *document = &work->document;
     if (depth > STOA_MAX_DEPTH) {
-        return stoa_document_fail(document, STOA_ERROR_LIMIT, "it nests too deeply. Flatten it.");
+        return stoa_document_fail(document, object, STOA_ERROR_LIMIT,
+                                  "it nests too deeply. Flatten it.");
     }
     stoa_span members[STOA_KEY_COUNT];
     STOA_TRY(stoa_read_object(document, object, &any, members));
@@ -184,9 +186,9 @@ stoa_status stoa_find_outdated(stoa_world *world, const stoa_source *compact, st
     search work = {.world = world,
                    .start = compact->bytes,
                    .document = stoa_document_of(&world->schema, compact)};
+    work.document.text = (stoa_span){compact->bytes, compact->size};
     world->list.count = 0;
-    stoa_status status =
-        search_object(&work, (stoa_span){compact->bytes, compact->size}, (stoa_span){0}, 0);
+    stoa_status status = search_object(&work, work.document.text, (stoa_span){0}, 0);
     uint32_t count = status == STOA_OK ? world->list.count / (uint32_t)sizeof(stoa_outdated) : 0;
     *values = (stoa_list){world->list.items, count};
     world->list.count = 0;

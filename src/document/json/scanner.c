@@ -34,6 +34,7 @@ stoa_status stoa_scan_fail(const stoa_scanner *scanner, stoa_status status, cons
     va_end(arguments);
     stoa_record_failure(scanner->context, status, "%.200s, line %u, column %u: %s", scanner->label,
                         line, column, reason);
+    scanner->context->error.document = scanner->label;
     scanner->context->error.line = line;
     scanner->context->error.column = column;
     return status;

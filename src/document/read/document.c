@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "document/json/compact.h"
+#include "document/json/pointer.h"
 #include "document/json/tree.h"
 #include "document/read/formats.h"
 #include "schema/heap.h"
@@ -53,7 +54,8 @@ static stoa_status check_no_cycle(stoa_document *document) {
         }
         if (number != 0 && entities[number - 1].mark == start) {
             document->current = number;
-            return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+            return stoa_document_fail(document, entities[number - 1].parent_text,
+                                      STOA_ERROR_DOCUMENT,
                                       "its parents are circular: they lead back to it. Make one of "
                                       "them a root.");
         }
@@ -65,6 +67,7 @@ stoa_status stoa_document_read(stoa_document *document, stoa_document_format for
                                const stoa_source *compact) {
     stoa_span text = {compact->bytes, compact->size};
     document->format = format;
+    document->text = text;
     if (format == STOA_FORMAT_SCENE) {
         STOA_TRY(stoa_read_scene(document, text));
     } else if (format == STOA_FORMAT_PREFAB) {
@@ -108,7 +111,7 @@ static void describe_current(const stoa_document *document, char *place, size_t 
     }
 }
 
-stoa_status stoa_document_fail(const stoa_document *document, stoa_status status,
+stoa_status stoa_document_fail(const stoa_document *document, stoa_span part, stoa_status status,
                                const char *format, ...) {
     stoa_context *context = document->schema->context;
     char place[128] = "";
@@ -120,7 +123,10 @@ stoa_status stoa_document_fail(const stoa_document *document, stoa_status status
     va_start(arguments, format);
     stoa_format_list(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    return STOA_FAIL(context, status, "%.200s%s: %s", document->label, place, reason);
+    stoa_record_failure(context, status, "%.200s%s: %s", document->label, place, reason);
+    stoa_pointer pointer = stoa_pointer_to(document->text, part);
+    stoa_pointer_blame(&context->error, document->label, &pointer);
+    return status;
 }
 
 stoa_status stoa_document_intern(stoa_document *document, stoa_type type, const void *content,

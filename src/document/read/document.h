@@ -72,6 +72,7 @@ typedef struct stoa_document {
     stoa_schema *schema;
     const char *label;
     stoa_document_format format;
+    stoa_span text;
     stoa_span members[STOA_KEY_COUNT];         // of a scene or a save as a whole
     STOA_ARRAY(stoa_document_entity) entities; // by number, less one
     stoa_words children;                       // all that have a parent, in attach order
@@ -107,10 +108,14 @@ static inline stoa_document_entity *stoa_document_visit(stoa_document *document,
 // The entity that the current one means by a name, or else by a number or an id; 0 for none.
 uint32_t stoa_document_find(const stoa_document *document, uint64_t number, stoa_ref name);
 
-// Records a failure whose message is the file, the current entity and then this. Returns `status`.
-STOA_COLD stoa_status stoa_document_fail(const stoa_document *document, stoa_status status,
-                                         const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+// Records a failure in a part of the text, whose message is the file, the current entity and then
+// this. Returns `status`.
+STOA_COLD stoa_status stoa_document_fail(const stoa_document *document, stoa_span part,
+                                         stoa_status status, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+// The part, for a failure that has none or whose caller will say which.
+#define STOA_WHOLE ((stoa_span){0})
 
 // These intern some content, a string or key of a tree, and the string in a span (0 if it holds
 // none). Each writes a ref that lasts until stoa_document_forget().

@@ -46,15 +46,15 @@ static stoa_status store_member(stoa_document *document, stoa_key key, stoa_span
         return STOA_OK;
     }
     if (values[key].size > 0) {
-        return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(document, value, STOA_ERROR_DOCUMENT,
                                   "\"%s\" is there twice, in different cases. Keep one.",
                                   KEYS[key].name);
     }
     if (first != 0 && !stoa_span_starts(value, first)) {
         const char *container = first == '{' ? "an object" : "an array";
-        return stoa_document_fail(document, STOA_ERROR_DOCUMENT, "\"%s\" must be %s, not %.*s.",
-                                  KEYS[key].name, first == '"' ? "a string" : container,
-                                  STOA_SHOWN(value));
+        return stoa_document_fail(document, value, STOA_ERROR_DOCUMENT,
+                                  "\"%s\" must be %s, not %.*s.", KEYS[key].name,
+                                  first == '"' ? "a string" : container, STOA_SHOWN(value));
     }
     values[key] = value;
     return STOA_OK;
@@ -72,7 +72,7 @@ static stoa_status read_members(stoa_document *document, stoa_span object,
             STOA_TRY(store_member(document, key, value, values));
         } else if (status == STOA_OK && (name.size < 2 || name.text[1] != '$')) {
             status =
-                stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+                stoa_document_fail(document, name, STOA_ERROR_DOCUMENT,
                                    "%s has no %.*s, only %s. Check the spelling, and that this "
                                    "is the right kind of file, and not from a newer Stoa: scenes, "
                                    "prefabs and saves differ.",
@@ -86,7 +86,7 @@ stoa_status stoa_read_object(stoa_document *document, stoa_span object,
                              const stoa_object_rules *rules, stoa_span *values) {
     memset(values, 0, STOA_KEY_COUNT * sizeof *values);
     if (!stoa_span_starts(object, '{')) {
-        return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(document, object, STOA_ERROR_DOCUMENT,
                                   "%s is an object with %s, not %.*s.", rules->noun, rules->listing,
                                   STOA_SHOWN(object));
     }
@@ -97,12 +97,12 @@ stoa_status stoa_read_object(stoa_document *document, stoa_span object,
     if (version.size > 0 && (!stoa_span_to_count(version, UINT32_MAX, &number) || number < 1 ||
                              number > STOA_FORMAT_VERSION)) {
         const char *cure = " The file is from a newer Stoa: upgrade to read it.";
-        return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(document, version, STOA_ERROR_DOCUMENT,
                                   "\"version\" is %.*s, but must be 1 or 2.%s", STOA_SHOWN(version),
                                   number > 1 ? cure : "");
     }
     if (status == STOA_OK && version.size == 0 && rules->needs_version) {
-        return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(document, object, STOA_ERROR_DOCUMENT,
                                   "there is no \"version\". Add \"version\": 1, unless this is a "
                                   "prefab or some other kind of file.");
     }
@@ -113,7 +113,7 @@ stoa_status stoa_read_entity(stoa_document *document, stoa_span object,
                              const stoa_object_rules *rules, stoa_span *values) {
     uint32_t number = document->entities.count + 1;
     if (number > STOA_MAX_ENTITIES) {
-        return stoa_document_fail(document, STOA_ERROR_LIMIT,
+        return stoa_document_fail(document, object, STOA_ERROR_LIMIT,
                                   "no world holds more entities than this. Split the %s.",
                                   document->format == STOA_FORMAT_SAVE ? "save" : "scene");
     }
@@ -134,7 +134,7 @@ stoa_status stoa_read_name(stoa_document *document, stoa_span text) {
     }
     uint32_t other = stoa_names_find(&document->names, name);
     if (other != 0) {
-        return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(document, text, STOA_ERROR_DOCUMENT,
                                   document->format == STOA_FORMAT_SAVE
                                       ? "entity %u has the key \"%.60s\" too. Give each its own."
                                       : "entity %u is named \"%.60s\" too. Rename one.",
@@ -150,7 +150,7 @@ stoa_status stoa_read_base(stoa_document *document, const stoa_span *values) {
     stoa_ref name;
     STOA_TRY(stoa_document_intern_span(document, values[STOA_KEY_PREFAB], &name));
     if (name == 0 && patch.size > 0) {
-        return stoa_document_fail(document, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(document, patch, STOA_ERROR_DOCUMENT,
                                   "it has a \"patch\", but no \"prefab\" to change. Name one, or "
                                   "use \"components\".");
     }

@@ -15,7 +15,7 @@ static stoa_status read_tree(stoa_document *prefab, stoa_span text, uint32_t par
     STOA_TRY(STOA_EXTEND(prefab->schema->context, prefab->entities, number));
     stoa_document_entity *entity = stoa_document_visit(prefab, number);
     if (depth > STOA_MAX_DEPTH) {
-        return stoa_document_fail(prefab, STOA_ERROR_LIMIT,
+        return stoa_document_fail(prefab, text, STOA_ERROR_LIMIT,
                                   "the prefab nests too deeply. Flatten it.");
     }
     stoa_span members[STOA_KEY_COUNT];

@@ -41,7 +41,7 @@ static stoa_status read_id(stoa_document *save, stoa_span text, const char *noun
     if (text.size == 0 || stoa_number_read_whole(text.text, text.size, id)) {
         return STOA_OK;
     }
-    return stoa_document_fail(save, STOA_ERROR_DOCUMENT,
+    return stoa_document_fail(save, text, STOA_ERROR_DOCUMENT,
                               "%s must be a positive whole number of at most 64 bits, not %.*s.",
                               noun, STOA_SHOWN(text));
 }
@@ -52,7 +52,7 @@ static stoa_status read_entity(stoa_document *save, stoa_span text) {
     STOA_TRY(stoa_read_entity(save, text, &ENTITY, members));
     STOA_TRY(read_id(save, members[STOA_KEY_ID], "\"id\"", &id));
     if (id == 0) {
-        return stoa_document_fail(save, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(save, text, STOA_ERROR_DOCUMENT,
                                   "it needs an \"id\" of 1 or more. If this file is a scene, "
                                   "instantiate it instead.");
     }
@@ -61,7 +61,7 @@ static stoa_status read_entity(stoa_document *save, stoa_span text) {
     entity->save.children = members[STOA_KEY_CHILDREN];
     uint32_t other = stoa_find_id(save, id);
     if (other != 0) {
-        return stoa_document_fail(save, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(save, members[STOA_KEY_ID], STOA_ERROR_DOCUMENT,
                                   "entity %u has the same id. Give each its own.", other);
     }
     if (save->counted == save->current - 1 &&
@@ -84,13 +84,13 @@ static stoa_status read_child(stoa_document *save, stoa_span text) {
     }
     stoa_document_entity *child = &save->entities.items[number - 1];
     if (child->parent_text.size > 0 && child->parent != save->current) {
-        return stoa_document_fail(save, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(save, text, STOA_ERROR_DOCUMENT,
                                   "its \"children\" has %.*s, whose \"parent\" is %.*s. Make them "
                                   "agree.",
                                   STOA_SHOWN(text), STOA_SHOWN(child->parent_text));
     }
     if (child->is_listed) {
-        return stoa_document_fail(save, STOA_ERROR_DOCUMENT,
+        return stoa_document_fail(save, text, STOA_ERROR_DOCUMENT,
                                   "the child %.*s is listed twice in the file. Keep one.",
                                   STOA_SHOWN(text));
     }

@@ -37,7 +37,7 @@ static stoa_status read_parent(stoa_document *scene, stoa_document_entity *entit
     if (entity->parent != 0 || (name == 0 && stoa_span_starts(text, '"'))) {
         return STOA_OK;
     }
-    return stoa_document_fail(scene, STOA_ERROR_DOCUMENT,
+    return stoa_document_fail(scene, text, STOA_ERROR_DOCUMENT,
                               "the parent %.*s is not in the scene. Give an entity's name, its "
                               "number from 1 to %u, or 0 for none.",
                               STOA_SHOWN(text), scene->entities.count);
@@ -71,7 +71,7 @@ stoa_status stoa_read_scene(stoa_document *scene, stoa_span text) {
     stoa_span prefabs = scene->members[STOA_KEY_PREFABS];
     while (stoa_span_next_member(&prefabs, &name, &value)) {
         if (!stoa_span_starts(value, '"') && !stoa_span_starts(value, '{')) {
-            return stoa_document_fail(scene, STOA_ERROR_DOCUMENT,
+            return stoa_document_fail(scene, value, STOA_ERROR_DOCUMENT,
                                       "the prefab %.*s must be an object or a URL, not %.*s.",
                                       STOA_SHOWN(name), STOA_SHOWN(value));
         }

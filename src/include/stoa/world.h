@@ -37,7 +37,11 @@ typedef struct stoa_error {
     const char *names;
     uint32_t names_size;
     char message[640];
-    char path[160]; // the field at fault in a document, such as "Transform.scale.x"; or empty
+    // The field at fault in a document, such as "Transform.scale.x". For a kernel, what `line`
+    // counts in: "code", or "use." and the name of a function. Or empty.
+    char path[160];
+    const char *document; // the `label` of the source at fault, which is not copied; or NULL
+    char pointer[160];    // a JSON Pointer to the fault in it, or to something around that
 } stoa_error;
 
 #define STOA_NO_COMPONENT UINT32_MAX

@@ -1,6 +1,8 @@
 // Counts lines and columns, and cuts the excerpt that a message shows.
 #include "kernel/syntax/source.h"
 
+#include "base/format.h"
+
 enum {
     EXCERPT_REACH = 60 // bytes of a long line that are shown on each side of a mistake
 };
@@ -51,6 +53,7 @@ void stoa_source_point_at(stoa_context *context, const stoa_source *source, cons
                         "Kernel %s%.32s%sline %u, column %u: %.380s\n  %s\n  %*s^",
                         name ? "function \"" : "", name ? name : "", name ? "\", " : "", line,
                         column, error->message, excerpt, indent, "");
+    stoa_format(error->path, sizeof error->path, "%s%s", name ? "use." : "code", name ? name : "");
     error->line = line;
     error->column = column;
 }

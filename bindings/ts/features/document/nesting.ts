@@ -5,6 +5,7 @@ import type { PrefabFile } from './prefab-tree.js';
 import { type Prefab, readPrefab } from './prefab.js';
 import { type DocumentUrl, type Download, type LoadOptions, runLoad } from './read/download.js';
 import { isUrl, relativeTo } from './read/location.js';
+import { placeFetch, placeOfUse } from './read/place.js';
 
 /** Finds the prefab of a name. `fetched` is the one that a load found under it. */
 export type Finder = (name: string, fetched?: Prefab) => Prefab | undefined;
@@ -38,7 +39,7 @@ export function resolveNesting(roots: readonly Prefab[], find: Finder): Map<Pref
           const cycle = [name, ...names.slice(chain.indexOf(inner)), name];
           const path = cycle.map(describe).join(' > ');
           const message = `${file.label}: a prefab contains itself: ${path}. Break the cycle.`;
-          throw new EcsError('ECS_DOCUMENT', message, { names: cycle });
+          throw new EcsError('ECS_DOCUMENT', message, { names: cycle, ...placeOfUse(file, name) });
         }
         names.push(name);
         visit(inner);
@@ -79,7 +80,11 @@ export class PrefabFetcher {
     checkDepth(file, depth);
     this.prefabs.push(prefab);
     const fetches = file.uses.filter(isUrl).map(async (reference) => {
-      return [reference, await this.fetch(from, reference, depth + 1)] as const;
+      try {
+        return [reference, await this.fetch(from, reference, depth + 1)] as const;
+      } catch (error) {
+        throw placeFetch(error, () => placeOfUse(file, reference));
+      }
     });
     fetchedByFile.set(file, new Map(await Promise.all(fetches)));
     return prefab;

@@ -1,6 +1,6 @@
 // Scenes: entities to spawn as a unit, which belong to no world.
 import { checkInteger } from '../../core/arguments.js';
-import { describe, wrongArgument } from '../../core/errors.js';
+import { describe, EcsError, wrongArgument } from '../../core/errors.js';
 import { checkCount, checkExact } from '../../core/extra-arguments.js';
 import * as abi from '../../generated/exports.js';
 import type { Definition } from '../../schema/component.js';
@@ -11,7 +11,8 @@ import { denormalize, Mode, normalize, setField } from '../../schema/normalize.j
 import { PrefabFetcher } from './nesting.js';
 import type { Overrides } from './partial.js';
 import { type Prefab, readPrefab } from './prefab.js';
-import { type DocumentUrl, type LoadOptions, runLoad } from './read/download.js';
+import { type DocumentUrl, type Download, type LoadOptions, runLoad } from './read/download.js';
+import { placeFetch, placeOfPrefab } from './read/place.js';
 import { type DocumentData, parse, type Source, sourceOf, valueOf } from './read/source.js';
 import { SceneEditor, type SceneEntity } from './scene-editor.js';
 import type { Links } from './scene-hierarchy.js';
@@ -36,6 +37,21 @@ export class ParsedScene {
     const { compact, outline } = parse('scene', text);
     this.compact = compact;
     this.outline = valueOf(outline) as Outline;
+  }
+
+  /** What messages call a prefab that is written in the scene. */
+  labelOf(name: string): string {
+    return `${this.compact.label}, prefab ${describe(name)}`;
+  }
+
+  /** Such a prefab is read as a document of its own. This moves an error in one into the scene. */
+  place(error: unknown): unknown {
+    if (!(error instanceof EcsError)) return error;
+    const names = Object.keys(this.outline.prefabs ?? {});
+    const name = names.find((known) => this.labelOf(known) === error.document);
+    if (name === undefined) return error;
+    const { document, pointer } = placeOfPrefab(this.compact.label, name);
+    return Object.assign(error, { document, pointer: pointer + (error.pointer ?? '') });
   }
 
   /** The number of the entity that has a name, or 0. */
@@ -75,10 +91,11 @@ export class Scene {
     this.properties = outline.properties ?? {};
     for (const [name, prefab] of Object.entries(outline.prefabs ?? {})) {
       if (typeof prefab === 'string') continue;
-      this.prefabs.set(
-        name,
-        readPrefab(sourceOf(prefab, `${text.label}, prefab ${describe(name)}`)),
-      );
+      try {
+        this.prefabs.set(name, readPrefab(sourceOf(prefab, this.#parsed.labelOf(name))));
+      } catch (error) {
+        throw this.#parsed.place(error);
+      }
     }
   }
 
@@ -183,20 +200,39 @@ export function parseScene(data: DocumentData): Scene {
   return new Scene(sourceOf(data, 'The scene'));
 }
 
+/** Fetches what an entry of a scene's "prefabs" needs. */
+async function fetchPrefab(
+  fetcher: PrefabFetcher,
+  file: Download,
+  scene: Scene,
+  name: string,
+): Promise<void> {
+  const reference = scene.parsed.outline.prefabs?.[name];
+  try {
+    if (typeof reference === 'string')
+      scene.prefabs.set(name, await fetcher.fetch(file, reference));
+    else await fetcher.complete(scene.prefabs.get(name) as Prefab, file);
+  } catch (error) {
+    throw placeFetch(error, () => placeOfPrefab(file.label, name));
+  }
+}
+
 /** Fetches and reads a scene, and then the prefabs that it lists or nests by URL. */
 export function loadScene(url: DocumentUrl, options: LoadOptions = {}): Promise<Scene> {
   return runLoad('loadScene', options, async (download) => {
     const file = await download(url);
     const scene = new Scene(file);
     const fetcher = new PrefabFetcher(download);
-    await Promise.all(
-      Object.entries(scene.parsed.outline.prefabs ?? {}).map(async ([name, reference]) => {
-        if (typeof reference === 'string')
-          scene.prefabs.set(name, await fetcher.fetch(file, reference));
-        else await fetcher.complete(scene.prefabs.get(name) as Prefab, file);
-      }),
-    );
-    fetcher.check();
+    try {
+      await Promise.all(
+        Object.keys(scene.parsed.outline.prefabs ?? {}).map((name) =>
+          fetchPrefab(fetcher, file, scene, name),
+        ),
+      );
+      fetcher.check();
+    } catch (error) {
+      throw scene.parsed.place(error);
+    }
     return scene;
   });
 }

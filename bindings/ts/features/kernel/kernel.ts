@@ -185,6 +185,13 @@ export class Kernel<Params extends KernelParams = NoParams> {
   }
 }
 
+/** Gives a mistake in a kernel the text that its line counts in. */
+function withSource(error: unknown, { code, use }: CheckedOptions): unknown {
+  if (!(error instanceof EcsError) || error.line === undefined) return error;
+  const used = use.find(({ name }) => error.path === `use.${name}`);
+  return Object.assign(error, { source: used?.source ?? code });
+}
+
 /** Compiles a kernel in a world. */
 export function createKernel<Params extends KernelParams>(
   state: WorldState,
@@ -193,7 +200,11 @@ export function createKernel<Params extends KernelParams>(
   const checked = checkKernelOptions(options);
   const { core } = state;
   state.begin();
-  core.checked.kernel_create(stageKernelOptions(state, checked), core.result);
+  try {
+    core.checked.kernel_create(stageKernelOptions(state, checked), core.result);
+  } catch (error) {
+    throw withSource(error, checked);
+  }
   const address = core.word(core.result);
   core.scratch.release();
   return new Kernel(state, address, checked);

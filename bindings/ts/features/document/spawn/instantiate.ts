@@ -16,7 +16,7 @@ import { flatten, stagePart, writePart } from '../../../state/parts.js';
 import type { Finder } from '../nesting.js';
 import { PartialPart } from '../partial.js';
 import { checkPrefab, Prefab } from '../prefab.js';
-import { Scene } from '../scene.js';
+import { type ParsedScene, Scene } from '../scene.js';
 import type { Templates } from './templates.js';
 
 /** Prefabs, under the names that scenes and other prefabs use. */
@@ -75,6 +75,19 @@ function finderOf(library: PrefabLibrary): Finder {
   return (name, fetched) => fetched ?? lookUp(library, 'world.prefabs', name);
 }
 
+function templateOf(
+  templates: Templates,
+  scene: ParsedScene,
+  find: Finder,
+  skipUnknown: boolean,
+): number {
+  try {
+    return templates.ofScene(scene, find, skipUnknown);
+  } catch (error) {
+    throw scene.place(error);
+  }
+}
+
 /** See `World.instantiate`. */
 export function instantiate(
   state: WorldState,
@@ -103,7 +116,7 @@ export function instantiate(
   core.checkOpen();
   for (const { descriptor } of scene.definitions) state.beginWith(descriptor);
   const spawned = templates.use(() => {
-    const template = templates.ofScene(parsed, find, skipUnknown);
+    const template = templateOf(templates, parsed, find, skipUnknown);
     state.begin();
     const placement = core.scratch.allocate(abi.PLACEMENT_SIZE);
     core.setDouble(placement + abi.PLACEMENT_PARENT, state.existing(parent));

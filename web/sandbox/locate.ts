@@ -1,7 +1,7 @@
 // Works out which line of which file an error is about.
 import { EcsError } from 'stoa-ecs';
 import type { Place } from '../protocol.js';
-import { locateInDocuments } from './locate-document.js';
+import { locateInDocument } from './locate-document.js';
 import { locateInKernel } from './locate-kernel.js';
 import { PlacedError, source } from './source.js';
 
@@ -19,7 +19,5 @@ export function locate(error: unknown): Place | undefined {
   if (error instanceof PlacedError) return error.place;
   const call = error instanceof Error ? locateInStack(error.stack) : undefined;
   if (!(error instanceof EcsError)) return call;
-  return (
-    (error.code === 'ECS_KERNEL' ? locateInKernel(error, call) : locateInDocuments(error)) ?? call
-  );
+  return locateInKernel(error, call) ?? locateInDocument(error) ?? call;
 }

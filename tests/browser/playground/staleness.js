@@ -11,7 +11,7 @@ visit(
     await visitor.openCounter('\n'.repeat(60));
     await live.uncheck();
     await page.locator('.cm-content').press('ControlOrMeta+End');
-    await page.keyboard.insertText('\noops');
+    await page.keyboard.type('\noops');
     await live.check();
     await page.locator('.cm-content').focus();
     await visitor.sees('#problem', /^main\.js:69:1 /);

@@ -5,8 +5,8 @@ import type { Reply, Requests, TreeRow } from '../protocol.js';
 /** A handle's low 23 bits are its slot: the short number that tells unnamed entities apart. */
 const SLOTS = 2 ** 23;
 const DEEPEST_INDENT = 12;
-/** How many times as long as it took to make, a list is kept if the world's size changes or not. */
-const KEEP = { changed: 30, unchanged: 1000 };
+/** How many times as long as it took to make, a list is kept. */
+const KEEP = { least: 8, most: 200 };
 
 /** The names of an entity's components, without the prefix of the built-in ones. */
 export function componentNames(world: World, entity: Entity): string[] {
@@ -18,9 +18,16 @@ export function labelOf(world: World, entity: Entity): string {
   return world.nameOf(entity) ?? world.keyOf(entity) ?? `#${entity % SLOTS}`;
 }
 
-/** Listing 500,000 entities takes a few frames, so the list is kept between requests. */
+/** The entity of each row. */
+interface Listing {
+  entities: Entity[];
+  /** Where the children of each unfolded entity are: from `start` to before `end`, with theirs. */
+  branches: { parent: Entity; start: number; end: number }[];
+}
+
+/** Listing 500,000 entities takes a frame or so, so the list is kept while it looks right. */
 export class Tree {
-  private list: Entity[] = [];
+  private listing: Listing = { entities: [], branches: [] };
   private made: { key: string; size: number; time: number; cost: number } | undefined;
 
   constructor(private readonly world: World) {}
@@ -31,30 +38,56 @@ export class Tree {
   }
 
   /** Some rows of the tree, or of the entities that match a search. */
-  page({ search, expanded, start, count }: Requests['tree']): Reply<'tree'> {
-    const { world, made } = this;
+  page(request: Requests['tree']): Reply<'tree'> {
+    const { search, expanded, start, count } = request;
     const key = JSON.stringify([search, expanded]);
     const now = performance.now();
-    const keep = made?.size === world.size ? KEEP.unchanged : KEEP.changed;
-    if (made?.key !== key || now - made.time >= made.cost * keep) {
-      this.list = search ? this.find(search.toLowerCase()) : this.unfold(new Set(expanded));
-      this.made = { key, size: world.size, time: now, cost: performance.now() - now };
+    if (this.made?.key !== key || this.isDue(now, request)) {
+      this.listing = { entities: search ? this.find(search.toLowerCase()) : [], branches: [] };
+      if (!search) this.unfold(undefined, expanded);
+      this.made = { key, size: this.world.size, time: now, cost: performance.now() - now };
     }
-    const rows = this.list.slice(start, start + count).map((entity) => this.row(entity, !search));
-    return { total: this.list.length, rows };
+    const { entities } = this.listing;
+    const rows = entities.slice(start, start + count).map((entity) => this.row(entity, !search));
+    return { total: entities.length, rows };
   }
 
-  private unfold(expanded: Set<Entity>): Entity[] {
-    const roots = this.world.roots();
-    if (expanded.size === 0) return roots;
-    const list: Entity[] = [];
-    const pending = roots.reverse();
-    for (let entity = pending.pop(); entity !== undefined; entity = pending.pop()) {
-      list.push(entity);
-      if (!expanded.has(entity)) continue;
-      for (const child of this.world.childrenOf(entity).reverse()) pending.push(child);
+  private isDue(now: number, request: Requests['tree']): boolean {
+    const { size, time, cost } = this.made as NonNullable<Tree['made']>;
+    if (now - time < cost * KEEP.least) return false;
+    return now - time >= cost * KEEP.most || size !== this.world.size || this.looksWrong(request);
+  }
+
+  /** Whether any of the rows that are asked for has gone, or is under another parent. */
+  private looksWrong({ search, start, count }: Requests['tree']): boolean {
+    const { world, listing } = this;
+    return listing.entities.slice(start, start + count).some((entity, at) => {
+      if (!world.alive(entity)) return true;
+      // Inner branches are listed first.
+      const branch = listing.branches.find(
+        (rows) => rows.start <= start + at && start + at < rows.end,
+      );
+      return !search && world.parentOf(entity) !== branch?.parent;
+    });
+  }
+
+  /** Lists the children of an entity, or the roots, each followed by its own if it is unfolded. */
+  private unfold(parent: Entity | undefined, expanded: Entity[]): void {
+    const { world, listing } = this;
+    const siblings = parent === undefined ? world.roots() : world.childrenOf(parent);
+    const open = expanded.filter(
+      (entity) => world.alive(entity) && world.parentOf(entity) === parent,
+    );
+    const start = listing.entities.length;
+    let listed = 0;
+    for (const at of open.map((entity) => siblings.indexOf(entity)).sort((a, b) => a - b)) {
+      listing.entities = listing.entities.concat(siblings.slice(listed, at + 1));
+      listed = at + 1;
+      this.unfold(siblings[at], expanded);
     }
-    return list;
+    listing.entities = listing.entities.concat(siblings.slice(listed));
+    if (parent !== undefined)
+      listing.branches.push({ parent, start, end: listing.entities.length });
   }
 
   /** `#12` finds that slot. Other text finds part of a name, a key or a component's name. */

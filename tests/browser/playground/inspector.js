@@ -43,6 +43,31 @@ visit(
   },
 );
 
+visit(
+  'the tree of a large world keeps up with systems that leave its size alone',
+  async (visitor) => {
+    await visitor.openCounter(`
+    world.spawnBatch(499_999, component('Hay'));
+    const [first, second, third] = world.roots();
+    const orders = {
+      replace: () => { world.spawn(); world.despawn(second); },
+      adopt: () => world.setParent(third, first),
+    };
+    addEventListener('keydown', ({ key }) => orders[key === 'r' ? 'replace' : 'adopt']());
+    // A clock on which listing the world takes a second, so that only a wrong row can renew the list.
+    const roots = world.roots.bind(world);
+    let now = 0;
+    performance.now = () => now;
+    world.roots = () => { now += 1000; setTimeout(() => (now += 10_000)); return roots(); };`);
+    await visitor.seesAll(NAMES, (names) => names[1] === '#2');
+    await visitor.page.locator('#stage').press('r');
+    await visitor.seesAll(NAMES, (names) => names[1] === '#3');
+    await visitor.page.locator('#stage').press('a');
+    await visitor.seesAll(NAMES, (names) => names[1] === '#4');
+    await visitor.sees('.finder output', '499,999');
+  },
+);
+
 visit('the keyboard unfolds the hierarchy', async (visitor) => {
   const { keyboard } = visitor.page;
   await visitor.open('solar');

@@ -49,17 +49,20 @@ export class EntitiesPanel implements Panel {
   async refresh(): Promise<void> {
     const { search, tree } = this;
     const request = { search: search.value.trim(), ...tree.wanted };
-    const page = await this.sandbox.ask('tree', request);
+    // Together, since each reply may have to wait for the end of a long frame.
+    const asked = tree.selected;
+    const [page, values] = await Promise.all([this.sandbox.ask('tree', request), this.read(asked)]);
     // The visitor has typed on, and another refresh is due.
     if (request.search !== search.value.trim()) return;
     tree.show(request.start, page);
     setText(this.total, formatCount(page.total));
 
     const { selected } = tree;
-    this.show(
-      selected === undefined ? undefined : await this.sandbox.ask('components', selected),
-      selected,
-    );
+    this.show(selected === asked ? values : await this.read(selected), selected);
+  }
+
+  private async read(entity: number | undefined): Promise<Reply<'components'>> {
+    return entity === undefined ? undefined : this.sandbox.ask('components', entity);
   }
 
   private show(entity: Reply<'components'>, handle?: number): void {

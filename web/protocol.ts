@@ -11,13 +11,16 @@ export interface StageSize {
   ratio: number;
 }
 
-/** The pointer, in CSS pixels from the middle of the stage, and the codes of the keys held. */
+/** A key, as its events name it. */
+export type HeldKey = Pick<KeyboardEvent, 'code' | 'key'>;
+
+/** The pointer, in CSS pixels from the middle of the stage, and the keys held. */
 export interface InputState {
   x: number;
   y: number;
   over: boolean;
   down: boolean;
-  keys: string[];
+  keys: HeldKey[];
 }
 
 /** What the frame sends to a new worker, with the port that leads to the page. */
@@ -54,6 +57,8 @@ const control = v.variant('kind', [
 const status = v.object({
   /** Whether main.js has run to its end or failed. */
   settled: v.boolean(),
+  /** Whether it has called `play`, or draws by itself. */
+  showing: v.boolean(),
   playing: v.optional(
     v.object({
       paused: v.boolean(),

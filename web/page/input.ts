@@ -31,10 +31,12 @@ export function forwardInput(stage: HTMLElement, sandbox: Sandbox): void {
     // From elsewhere, these keys still scroll the page.
     if (event.target === stage && /^(Arrow|Space)/.test(event.code)) event.preventDefault();
     // Whoever presses a key is not steering with the pointer.
-    if (!event.repeat) send({ keys: [...state.keys, event.code], over: false });
+    const { code, key, repeat } = event;
+    if (!repeat) send({ keys: [...state.keys, { code, key }], over: false });
   });
   addEventListener('keyup', ({ code }) => {
-    if (state.keys.includes(code)) send({ keys: state.keys.filter((held) => held !== code) });
+    const keys = state.keys.filter((held) => held.code !== code);
+    if (keys.length < state.keys.length) send({ keys });
   });
   addEventListener('blur', () => send({ keys: [] }));
 }

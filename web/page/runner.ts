@@ -88,6 +88,7 @@ export class Runner {
     if (status?.playing)
       return status.playing.paused && status.playing.failed ? 'failed' : 'running';
     if (status?.problems.length) return 'failed';
+    if (status?.showing) return 'running';
     return status?.settled ? 'idle' : 'starting';
   }
 

@@ -4,14 +4,14 @@ import * as stoa from 'stoa-ecs';
 import 'stoa-ecs/ambient';
 import type { Files } from '../protocol.js';
 import { recordingComponent } from './events.js';
-import { watchKernels } from './locate-kernel.js';
+import { recordingCreateWorld } from './loop.js';
 import { exportedBy, nameOf } from './names.js';
 import * as playground from './playground.js';
 import { errorAt, parseScript, source } from './source.js';
 import { recordingCreatePool } from './threads.js';
 
 const PACKAGES = new Map<string, object>([
-  ['stoa-ecs', { ...stoa, component: recordingComponent }],
+  ['stoa-ecs', { ...stoa, component: recordingComponent, createWorld: recordingCreateWorld }],
   ['stoa-ecs/ambient', {}],
   ['stoa-ecs/threads', { createPool: recordingCreatePool }],
   ['playground', playground],
@@ -99,6 +99,5 @@ export async function runProject(files: Files): Promise<void> {
   source.files = files;
   // V8 keeps ten frames, which can all be the library's.
   Error.stackTraceLimit = 50;
-  watchKernels();
   await import(link('main.js').url);
 }

@@ -1,12 +1,12 @@
 // Steps and draws a world each frame, and pauses, steps and rewinds it on request.
 import type { World } from 'stoa-ecs';
 import type { Status } from '../protocol.js';
-import { forgetWrites } from './console.js';
 import { EventLog } from './events.js';
 import { messageOf, report, withdraw } from './journal.js';
-import { settleInput } from './stage.js';
+import type { Program } from './programs.js';
 import { Timeline } from './timeline.js';
 import { Tree } from './tree.js';
+import { forgetWrites } from './writes.js';
 
 const SINGLE_STEP = 1 / 60;
 /** After a slow frame or a hidden tab, the world slows down instead of leaping. */
@@ -22,39 +22,33 @@ export class Player {
   /** What stepping and drawing have thrown since each last went well. */
   private readonly failures = { step: new Set<string>(), draw: new Set<string>() };
   private isDrawn = false;
-  private hasEverDrawn = false;
   private previousFrame: number | undefined;
   private window = { start: performance.now(), frames: 0 };
   private fps = 0;
 
   constructor(
     readonly world: World,
-    private readonly draw: () => unknown,
+    private readonly program: Program,
   ) {
     this.timeline = new Timeline(world);
     this.events = new EventLog(world);
     this.tree = new Tree(world);
-    requestAnimationFrame(this.frame);
   }
 
-  private readonly frame = (now: number): void => {
-    requestAnimationFrame(this.frame);
+  /** Does the work of one frame, which began at a time in milliseconds. */
+  frame(now: number): void {
     const dt = Math.min((now - (this.previousFrame ?? now)) / 1000, LONGEST_STEP);
     this.previousFrame = now;
     if (!this.paused) this.step(dt > 0 ? dt : SINGLE_STEP);
-    if (!this.isDrawn) this.guard(this.failures.draw, this.draw);
+    if (!this.isDrawn) this.guard(this.failures.draw, this.program.draw);
     this.isDrawn = true;
-    settleInput();
-    // Tells the frame that the last run's picture can go.
-    if (!this.hasEverDrawn) requestAnimationFrame(() => postMessage('drawn'));
-    this.hasEverDrawn = true;
 
     this.window.frames++;
     if (now - this.window.start >= FPS_WINDOW_MS) {
       this.fps = (this.window.frames * 1000) / (now - this.window.start);
       this.window = { start: now, frames: 0 };
     }
-  };
+  }
 
   /** A throw pauses the world, so that it can be inspected as it was. It stands until the work goes well. */
   private guard(failures: Set<string>, work: () => unknown): void {
@@ -72,9 +66,10 @@ export class Player {
   /** Runs one tick. */
   step(dt = SINGLE_STEP): void {
     this.guard(this.failures.step, () => {
-      this.world.step(dt);
-      this.events.collect();
-      this.timeline.record();
+      this.program.advance(dt, () => {
+        this.events.collect();
+        this.timeline.record();
+      });
     });
     this.redraw();
   }
@@ -129,14 +124,4 @@ export class Player {
       return undefined;
     }
   }
-}
-
-/** Undefined until the project calls `play`. */
-export let player: Player | undefined;
-
-/** Puts a world on the stage: steps it and calls `draw` each frame, and shows it in the inspector. */
-export function play(world: World, draw: () => unknown = () => {}): void {
-  if (player) throw new Error('play was called twice. The stage shows one world.');
-  if (typeof world?.step !== 'function') throw new TypeError('play takes a world first.');
-  player = new Player(world, draw);
 }

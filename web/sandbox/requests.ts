@@ -6,7 +6,8 @@ import { controls, timings } from './controls.js';
 import { checkScene, openSave, openScene, saveOf, sceneOf } from './documents.js';
 import { logs, problemOf, problems } from './journal.js';
 import { linksOf } from './links.js';
-import { player, type Player } from './player.js';
+import { isShowing, player, run } from './loop.js';
+import type { Player } from './player.js';
 import { resize, setInput } from './stage.js';
 import { poolStatus } from './threads.js';
 import { componentNames } from './tree.js';
@@ -17,9 +18,6 @@ type Handlers = {
 };
 
 const STAGES: Stage[] = ['startup', 'fixedUpdate', 'update', 'cleanup'];
-
-/** How far the project has got. */
-export const run = { settled: false };
 
 function playing(): Player {
   if (!player) throw new Error('There is no world yet. Call play(world) in main.js.');
@@ -50,6 +48,7 @@ function systems(world: World): Reply<'systems'> {
 export const handlers: Handlers = {
   status: () => ({
     settled: run.settled,
+    showing: isShowing(),
     pool: poolStatus(),
     playing: player?.status,
     controls: [...controls.values()],

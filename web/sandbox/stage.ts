@@ -1,5 +1,5 @@
 // The canvas, and the pointer and keys over it, in units that do not depend on the screen.
-import type { InputState, StageSize } from '../protocol.js';
+import type { HeldKey, InputState, StageSize } from '../protocol.js';
 
 const LEAST_WIDTH = 1000;
 const LEAST_HEIGHT = 750;
@@ -21,6 +21,8 @@ export const keys = new Set<string>();
 
 let unitsPerPixel = 1;
 let latest: InputState | undefined;
+/** The keys whose `keydown` the project has had, by their codes. */
+const pressed = new Map<string, HeldKey>();
 
 /** Fits the canvas to the stage, which also clears it. */
 export function resize({ width, height, ratio }: StageSize): void {
@@ -51,19 +53,31 @@ export function attachCanvas(canvas: OffscreenCanvas, size: StageSize): void {
   resize(size);
 }
 
+function announce(type: 'keydown' | 'keyup', key: HeldKey): void {
+  dispatchEvent(Object.assign(new Event(type), key));
+}
+
 /** Takes the page's word for the pointer and the keys. A release waits for `settleInput`. */
 export function setInput(input: InputState): void {
   const { x, y, over, down } = (latest = input);
   Object.assign(pointer, { x: x * unitsPerPixel, y: y * unitsPerPixel, over });
   pointer.down ||= down;
-  for (const code of input.keys) keys.add(code);
+  for (const key of input.keys) {
+    keys.add(key.code);
+    if (pressed.has(key.code)) continue;
+    pressed.set(key.code, key);
+    announce('keydown', key);
+  }
 }
 
 /** Applies releases, after a frame has seen the press. A tap between two frames is thus not lost. */
 export function settleInput(): void {
   pointer.down = latest?.down ?? false;
-  for (const code of keys) {
-    if (!latest?.keys.includes(code)) keys.delete(code);
+  for (const [code, key] of pressed) {
+    if (latest?.keys.some((held) => held.code === code)) continue;
+    keys.delete(code);
+    pressed.delete(code);
+    announce('keyup', key);
   }
 }
 

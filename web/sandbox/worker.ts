@@ -1,9 +1,12 @@
 // The worker's entry: runs a project, and answers the page's requests. It speaks only when asked.
 import type { Launch, Method } from '../protocol.js';
 import { serveFiles } from './fetch.js';
+import { takeOverFrames } from './frames.js';
 import { captureLogs, messageOf, report } from './journal.js';
+import { run, startLoop } from './loop.js';
 import { runProject } from './modules.js';
-import { handlers, run } from './requests.js';
+import { providePage } from './page.js';
+import { handlers } from './requests.js';
 import { attachCanvas } from './stage.js';
 
 interface Request {
@@ -22,7 +25,10 @@ async function launch({ data, ports: [port] }: MessageEvent<Launch>): Promise<vo
   };
   captureLogs();
   attachCanvas(data.canvas, data.size);
-  serveFiles(data.files);
+  serveFiles();
+  providePage();
+  takeOverFrames();
+  startLoop();
   await runProject(data.files).catch(report);
   run.settled = true;
 }

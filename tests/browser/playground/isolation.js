@@ -33,7 +33,7 @@ async function assertConfined(visitor) {
   visitor.expectedError = new RegExp(`Content Security Policy|Requested ${url}`);
   try {
     await visitor.openCounter();
-    const globals = '[origin, typeof document, typeof localStorage, typeof parent].join()';
+    const globals = '[origin, typeof document.cookie, typeof localStorage, typeof parent].join()';
     assert.equal(await visitor.evaluate(globals), '"null,undefined,undefined,undefined"');
     assert.match(await visitor.evaluate(`indexedDB.open('any')`), /^SecurityError/);
     assert.match(await visitor.evaluate(`await fetch('${url}')`), /has no network/);
@@ -56,7 +56,7 @@ async function assertConfined(visitor) {
   }
 }
 
-visit('shared code has no origin, storage, document or network', assertConfined);
+visit('shared code has no origin, storage, page or network', assertConfined);
 visitIsolated('it has none where it can share memory either', assertConfined);
 
 visit('a forged or unasked message ends the run, and the page goes on', async (visitor) => {
@@ -122,7 +122,7 @@ visit('names and strings stay text everywhere', async (visitor) => {
 visit('a damaged or oversized link is refused', async (visitor) => {
   // Each refusal falls back on the first demo, which is costly to start unless it is emptied.
   await visitor.follow('particles');
-  await visitor.sees('#title', '500,000 particles');
+  await visitor.sees('#title', 'One against thousands');
   await visitor.rewrite('');
   for (const fragment of [
     shared({ 'main.js': COUNTER }).slice(0, -20),
@@ -134,9 +134,9 @@ visit('a damaged or oversized link is refused', async (visitor) => {
     await visitor.page.locator('#notice').evaluate((notice) => notice.replaceChildren());
     await visitor.follow(fragment);
     await visitor.sees('#notice', /This link is cut short, damaged or too large/);
-    await visitor.sees('#title', '500,000 particles');
+    await visitor.sees('#title', 'One against thousands');
   }
   await visitor.page.reload();
   await visitor.sees('#notice', /This link is cut short/);
-  await visitor.sees('#title', '500,000 particles');
+  await visitor.sees('#title', 'One against thousands');
 });

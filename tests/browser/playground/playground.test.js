@@ -10,4 +10,5 @@ import './timeline.js';
 import './documents.js';
 import './keeping.js';
 import './staleness.js';
+import './own-loop.js';
 import './layout.js';

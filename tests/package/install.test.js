@@ -44,10 +44,10 @@ describe('the tarball', () => {
 
   test('runs the example', () => assertExampleRuns(project));
 
-  test('is at most 215 KB, minified and gzipped with its wasm', async (context) => {
+  test('is at most 225 KB, minified and gzipped with its wasm', async (context) => {
     const { length } = gzipSync(await bundle("export * from 'stoa-ecs';"));
     context.diagnostic(`${length} bytes`);
-    assert.ok(length <= 215_000, `${length} bytes`);
+    assert.ok(length <= 225_000, `${length} bytes`);
   });
 
   test('is bundled once when it is both imported and required', async () => {

@@ -1,4 +1,4 @@
-// Wolves, sheep and grass in typed arrays. There is one model for each process.
+// Wolves, sheep and grass in typed arrays. A process has one model at a time.
 
 import { createPasture, RULES } from './pasture.js';
 
@@ -143,7 +143,7 @@ export function createModel() {
   sheep.set(pasture.sheep.flatMap(Object.values));
   wolves.set(pasture.wolves.flatMap(Object.values));
   grownAt.set(pasture.grownAt);
-  counts.set([pasture.sheep.length, pasture.wolves.length]);
+  counts.fill(0).set([pasture.sheep.length, pasture.wolves.length]);
   return {
     advance(tick) {
       graze(tick);

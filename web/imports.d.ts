@@ -5,3 +5,8 @@ declare module '*?script' {
   const text: string;
   export default text;
 }
+
+declare module 'virtual:typing-worker' {
+  const url: string;
+  export default url;
+}

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { ROOT } from '../npm/shell.js';
 
 const FILE_NAME = 'licences.txt';
+const LEGAL_FILE = /^(licen[cs]e|(thirdparty)?notice|copying)/i;
 const RULE = '='.repeat(80);
 
 /**
@@ -21,7 +22,7 @@ function packageOf(file) {
 function sectionOf(folder) {
   const read = (/** @type {string} */ file) => readFileSync(join(folder, file), 'utf8').trim();
   const { name, version } = JSON.parse(read('package.json'));
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  const files = readdirSync(folder).filter((file) => LEGAL_FILE.test(file));
   if (files.length === 0) {
     throw new Error(`The playground bundles ${name}, which has no licence file to go with it.`);
   }
@@ -29,7 +30,7 @@ function sectionOf(folder) {
 }
 
 /**
- * Vite's own `build.license` misses the fonts, NOTICE, and the scripts that are bundled as text.
+ * Vite's own `build.license` misses the fonts, NOTICE, and the scripts that are bundled apart.
  * @param {Set<string>} embedded The sources of those scripts, complete once the modules are loaded.
  * @returns {import('vite').Plugin}
  */

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { defineConfig } from 'vite';
 import { licences } from './licences.js';
+import { typingWorker } from './typing/plugin.js';
 
 const WEB = fileURLToPath(new URL('.', import.meta.url));
 const SUFFIX = '?script';
@@ -48,7 +49,7 @@ export default defineConfig({
   base: './',
   // The default is shared with `npm run game`, and each server would clear the other's files.
   cacheDir: '../node_modules/.vite-playground',
-  plugins: [scriptsAsText(embedded), licences(embedded)],
+  plugins: [scriptsAsText(embedded), typingWorker(embedded), licences(embedded)],
   // These let a project's pool share memory. Without them it has one thread.
   server: {
     headers: {

@@ -10,6 +10,7 @@ import type { EditorState, Extension, TransactionSpec } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tagHighlighter, tags } from '@lezer/highlight';
 import type { Files } from '../protocol.js';
+import { typing } from './typing/typing.js';
 
 const highlighter = tagHighlighter([
   { tag: tags.keyword, class: 'keyword' },
@@ -21,9 +22,9 @@ const highlighter = tagHighlighter([
 ]);
 
 /** The extensions for a file. Tab is left alone, so that the keyboard can leave the editor. */
-export function setupFor(name: string, _readFiles: () => Files): Extension {
+export function setupFor(name: string, readFiles: () => Files): Extension {
   return [
-    name.endsWith('.json') ? json() : javascript(),
+    name.endsWith('.json') ? json() : [javascript(), typing(name, readFiles)],
     syntaxHighlighting(highlighter),
     lineNumbers(),
     history(),

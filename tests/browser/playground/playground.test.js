@@ -3,6 +3,7 @@
 import './demos.js';
 import './playing.js';
 import './editing.js';
+import './typing.js';
 import './isolation.js';
 import './threads.js';
 import './inspector.js';

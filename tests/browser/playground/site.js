@@ -1,6 +1,7 @@
 // Builds the playground, serves it under a sub-path with no special headers and with those that
 // isolate it, and gives each test a fresh visitor.
 import assert from 'node:assert/strict';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { build } from 'vite';
@@ -11,6 +12,9 @@ import { ISOLATED, serveFolder } from '../../support/server.js';
 import { Visitor } from './visitor.js';
 
 const PATH = 'some/where/';
+/** Only this copy of the site has the worker for types, which takes over a second to start. */
+const TYPED_PATH = 'some/types/';
+const TYPING_WORKER = /typing-worker/;
 const DESKTOP = {
   viewport: { width: 1280, height: 800 },
   // Everything is drawn in software, at a cost for each pixel.
@@ -25,7 +29,11 @@ let started;
 
 async function start() {
   const folder = temporaryFolder();
-  await build({ ...VITE, build: { outDir: join(folder, PATH) } });
+  await build({ ...VITE, build: { outDir: join(folder, TYPED_PATH) } });
+  cpSync(join(folder, TYPED_PATH), join(folder, PATH), {
+    recursive: true,
+    filter: (file) => !TYPING_WORKER.test(file),
+  });
   const browser = await launchBrowser({ webgl: true });
   const desktop = await browser.newContext(DESKTOP);
   // An idle tab keeps the window open, where there is one. Chromium is slow to make another.
@@ -55,14 +63,14 @@ async function freshTab(context, url) {
 }
 
 /** A test that fails on any console error, and on any request that leaves the site. */
-export function visit(name, body, device, host = 'plain') {
+export function visit(name, body, device, host = 'plain', path = PATH) {
   test(name, async () => {
     const { browser, desktop, servers } = await (started ??= start());
     const server = servers[host];
     const page = await (device
       ? browser.newPage({ ...DESKTOP, ...device })
       : freshTab(desktop, server.url));
-    const visitor = new Visitor(page, server.url + PATH);
+    const visitor = new Visitor(page, server.url + path);
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
@@ -85,4 +93,9 @@ export function visit(name, body, device, host = 'plain') {
 /** The same, on a page that can share memory with workers. */
 export function visitIsolated(name, body) {
   visit(name, body, undefined, 'isolated');
+}
+
+/** The same, on a site whose editor can fetch TypeScript. */
+export function visitTyped(name, body) {
+  visit(name, body, undefined, 'isolated', TYPED_PATH);
 }

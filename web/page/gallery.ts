@@ -52,6 +52,13 @@ export const DEMOS = [
     title: 'A rover with a lidar',
     hint: 'Click to send it somewhere. Edit the room in scene.json.',
   },
+  {
+    id: 'blank',
+    name: 'Blank',
+    shows: 'Your own',
+    title: 'A blank project',
+    hint: 'Make it yours. Edits stay in this browser, and Share makes a link.',
+  },
 ];
 
 /** The files of a demo. */

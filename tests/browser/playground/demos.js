@@ -176,6 +176,18 @@ visit('the rover goes where it is sent, by systems that declare their access', a
   await visitor.sees('#problem', /^main\.js:\d+:\d+ ECS_UNDECLARED.*lidar/);
 });
 
+visit('the blank project is one file that draws, and its edits are kept', async (visitor) => {
+  await visitor.open('blank');
+  await assertMoves(visitor);
+  await visitor.seesAll('#files [role=tab]', ['main.js']);
+  assert.equal((await visitor.download('scene')).name, 'blank-scene.json');
+  await visitor.rewrite(`${sourceOf('blank/main.js')}world.spawn();`);
+  await visitor.page.reload();
+  await visitor.sees('#entities', '2');
+  await visitor.press('Reset');
+  await visitor.sees('#entities', '1');
+});
+
 visitIsolated(
   'particles in shared memory are drawn by WebGL, and without it still move',
   async (visitor) => {

@@ -8,6 +8,9 @@ import { temporaryFolder } from '../../support/project.js';
 import { visit, VITE } from './site.js';
 import { until } from './visitor.js';
 
+const overflowOf = (page, selector) =>
+  page.$eval(selector, (row) => row.scrollWidth - row.clientWidth);
+
 visit('Tab reaches every part of the page, and nothing traps it', async (visitor) => {
   const { page } = visitor;
   await visitor.open('solar');
@@ -24,7 +27,7 @@ visit('Tab reaches every part of the page, and nothing traps it', async (visitor
   }
   assert.deepEqual(reached, [
     ...['install', 'open', 'download-scene', 'download-save', 'share', 'theme'],
-    ...['Survivors', 'Particles', 'Solar system', 'Flocking', 'Bricks', 'Robot'],
+    ...['Survivors', 'Particles', 'Solar system', 'Flocking', 'Bricks', 'Robot', 'Blank'],
     ...['stage', 'Speed', 'Tilt', 'pause', 'step', 'timeline'],
     ...['main.js', 'live', 'stop', 'run', 'main.js'],
     ...['Entities', 'Search entities', 'Entities', 'Components'],
@@ -39,6 +42,7 @@ visit(
     const { page } = visitor;
     await visitor.open('bricks');
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    assert.equal(await overflowOf(page, '#gallery'), 0);
     for (const selector of ['#stage', '#editor', '#panel']) {
       const { width, height } = await page.locator(selector).boundingBox();
       assert.ok(width > 320 && height > 300, `${selector} is ${width} by ${height}`);
@@ -86,7 +90,8 @@ visit('on a laptop each file has a whole tab, and the inspector has room', async
   assert.equal(await page.title(), 'Solar system · Stoa playground');
   await visitor.prepend(' ');
   await page.waitForSelector('#reset');
-  assert.equal(await page.$eval('#files', (tabs) => tabs.scrollWidth - tabs.clientWidth), 0);
+  assert.equal(await overflowOf(page, '#files'), 0);
+  assert.equal(await overflowOf(page, '#gallery'), 0);
   assert.ok((await page.locator('#panel').boundingBox()).height > 230);
 });
 

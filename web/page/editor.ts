@@ -2,27 +2,20 @@
 import { undoDepth } from '@codemirror/commands';
 import type { Diagnostic } from '@codemirror/lint';
 import {
-  ChangeSet,
+  type ChangeSet,
   type ChangeSpec,
   EditorState,
-  type Text,
   Transaction,
   type TransactionSpec,
 } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import type { Files, Place, Problem } from '../protocol.js';
+import { type Changes, renamingIn } from './changes.js';
 import { byId } from './dom.js';
 import { marking, setupFor } from './editor-setup.js';
 import type { Project } from './project.js';
+import { Ran, rangeAt } from './ran.js';
 import { Tabs } from './tabs.js';
-
-/** The word at a place, or the nearest that the text has. */
-function rangeAt(text: Text, place: Place): { from: number; to: number } {
-  const line = text.line(Math.max(1, Math.min(place.line, text.lines)));
-  const column = Math.max(0, Math.min(place.column, line.length) - 1);
-  const word = /^("[^"]*"|\w+|.?)/.exec(line.text.slice(column))?.[0] ?? '';
-  return { from: line.from + column, to: line.from + column + word.length };
-}
 
 /** The one change that makes a text into another, leaving their common start and end alone. */
 function changeBetween(old: string, text: string): ChangeSpec {
@@ -36,11 +29,12 @@ function changeBetween(old: string, text: string): ChangeSpec {
 
 /** One view over a state for each file, so that each keeps its own undo history. */
 export class Editor {
+  /** Hears of each file that comes into view. */
+  onShow: ((name: string) => void) | undefined;
   private readonly view = new EditorView({ parent: byId('editor') });
   private readonly tabs = new Tabs(byId('files'), byId('editor'), (name) => this.show(name));
   private states = new Map<string, EditorState>();
-  /** Each file as it was run, which is what the places of errors count in, and the edits since. */
-  private readonly ran = new Map<string, { doc: Text; changes: ChangeSet }>();
+  private ran = new Ran();
   private current = '';
   private height = 0;
 
@@ -51,7 +45,7 @@ export class Editor {
   /** Shows a project's files. */
   open({ names, files }: Project): void {
     this.states = new Map(names.map((name) => [name, this.createState(name, files[name])]));
-    this.ran.clear();
+    this.ran = new Ran();
     this.tabs.show(names);
   }
 
@@ -72,8 +66,7 @@ export class Editor {
 
   private keep(name: string, state: EditorState, changes: ChangeSet): void {
     this.states.set(name, state);
-    const ran = this.ran.get(name);
-    if (ran && !changes.empty) ran.changes = ran.changes.compose(changes);
+    this.ran.noteEdit(name, changes);
   }
 
   /** An error's box takes its room from the editor, and must not take the line being typed. */
@@ -94,6 +87,7 @@ export class Editor {
     this.view.setState(state);
     // Not by scrollIntoView, which on a phone would scroll the page away from the stage.
     this.view.scrollDOM.scrollTo(0, this.view.lineBlockAt(state.selection.main.head).top - 100);
+    this.onShow?.(name);
   }
 
   private change(name: string, describe: (state: EditorState) => TransactionSpec): void {
@@ -113,45 +107,69 @@ export class Editor {
     return this.view.dom.contains(document.activeElement) && undoDepth(this.view.state) > 0;
   }
 
+  /** The name of the file in view. */
+  get shown(): string {
+    return this.current;
+  }
+
+  /** Puts the keyboard on the tab of the file in view. */
+  focusTab(): void {
+    this.tabs.focus();
+  }
+
   /** Shows a file. */
   select(name: string): void {
     this.tabs.select(name);
   }
 
-  /** Gives a file new text, and an empty history. */
-  replace(name: string, text: string): void {
-    this.states.set(name, this.createState(name, text));
-    this.ran.delete(name);
-    if (name === this.current) this.show(name);
+  /** Adds, removes and replaces files, which start with no history. `names` are all that then remain. */
+  replace(changes: Changes, names: string[]): void {
+    const { current, isInUse } = this;
+    const renaming = renamingIn(changes, this.files);
+    for (const [name, text] of Object.entries(changes)) {
+      if (text === null) this.states.delete(name);
+      else this.states.set(name, this.createState(name, text));
+      this.ran.noteReplacement(name);
+    }
+    const neighbour = names[Math.min(this.tabs.place, names.length - 1)];
+    this.tabs.list(names);
+    if (!(current in changes)) return;
+    const isGone = changes[current] === null;
+    this.select(isGone ? (renaming?.to ?? neighbour) : current);
+    // Typing that was meant for one file must not land in another.
+    if (isGone && isInUse) this.focusTab();
   }
 
-  /** Gives a file the text that it has in another tab, and keeps the caret and the history. */
-  follow(name: string, text: string): void {
-    this.change(name, (state) => ({
-      changes: changeBetween(state.doc.toString(), state.toText(text).toString()),
-      annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
-    }));
+  /** Takes in another tab's changes. A file that stays keeps its caret and its history. */
+  follow(changes: Changes, names: string[]): void {
+    const whole: Changes = {};
+    for (const [name, text] of Object.entries(changes)) {
+      if (text === null || !this.states.has(name)) {
+        whole[name] = text;
+        continue;
+      }
+      this.change(name, (state) => ({
+        changes: changeBetween(state.doc.toString(), state.toText(text).toString()),
+        annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
+      }));
+    }
+    this.replace(whole, names);
   }
 
   /** To be called when the files are run as they now are. */
   noteRun(): void {
-    for (const [name, { doc }] of this.states) {
-      this.ran.set(name, { doc, changes: ChangeSet.empty(doc.length) });
-    }
+    this.ran = new Ran(this.states);
   }
 
-  /** Whether any file has been edited since the last run. */
+  /** Whether the files have changed since the last run. */
   get isAheadOfRun(): boolean {
-    return [...this.ran.values()].some(({ changes }) => !changes.empty);
+    return this.ran.isBehind;
   }
 
   /** Where edits have moved a place of the running code to. */
   placeNow(place: Place): Place {
-    const ran = this.ran.get(place.file);
-    if (!ran || ran.changes.empty) return place;
-    const offset = ran.changes.mapPos(rangeAt(ran.doc, place).from, 1);
-    const line = (this.states.get(place.file) as EditorState).doc.lineAt(offset);
-    return { file: place.file, line: line.number, column: offset - line.from + 1 };
+    const state = this.states.get(place.file);
+    return state ? this.ran.placeIn(state.doc, place) : place;
   }
 
   /** Marks these errors, and no others. */

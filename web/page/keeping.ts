@@ -1,13 +1,28 @@
 // Keeps the editor, the project and other tabs in step, and undoes changes to whole files.
-import type { Files } from '../protocol.js';
+import { type Changes, type Renaming, renamingIn } from './changes.js';
 import { choose } from './choose.js';
 import { byId } from './dom.js';
 import type { Editor } from './editor.js';
+import type { Replacement } from './edits.js';
 import { notify } from './notice.js';
 import type { Project } from './project.js';
 
 function isUndoKey({ key, ctrlKey, metaKey, shiftKey, altKey, repeat }: KeyboardEvent): boolean {
   return key?.toLowerCase() === 'z' && (ctrlKey || metaKey) && !shiftKey && !altKey && !repeat;
+}
+
+function describe(replacement: Replacement): string {
+  if (replacement.action === 'renaming')
+    return `renaming of ${replacement.from} to ${replacement.to}`;
+  return `${replacement.action} of ${Object.keys(replacement.before).join(', ')}`;
+}
+
+function newsOf(changes: Changes, renaming: Renaming | undefined): string {
+  if (renaming) return `renamed ${renaming.from} to ${renaming.to}.`;
+  const names = Object.keys(changes);
+  const removed = names.filter((name) => changes[name] === null);
+  if (removed.length > 0) return `removed ${removed.join(', ')}. Undo takes that back.`;
+  return `changed ${names.join(', ')}. Run shows it.`;
 }
 
 /** The open project, and everything but typing that changes its files. */
@@ -42,7 +57,7 @@ export class Keeper {
 
   /** Takes in what has been typed. */
   write(name: string, text: string): void {
-    this.project.write(name, text);
+    this.project.write({ [name]: text });
     this.showButtons();
   }
 
@@ -52,21 +67,45 @@ export class Keeper {
     this.editor.select('scene.json');
   }
 
+  /** Adds a file. */
+  add(name: string, text: string): void {
+    this.write(name, text);
+    this.editor.replace({ [name]: text }, this.project.names);
+  }
+
+  /** Renames a file, and reruns. */
+  rename(renaming: Renaming): void {
+    notify(`${renaming.from} is now ${renaming.to}.`);
+    this.show(this.project.rename(renaming));
+  }
+
+  /** Removes a file, and reruns. */
+  remove(name: string): void {
+    this.followOtherTabs();
+    notify(`Removed ${name}. Undo brings it back.`);
+    this.show(this.project.replace('removal', { [name]: null }));
+  }
+
   private reset(): void {
+    this.followOtherTabs();
     // Said first, so that it does not hide a warning about the storage.
     notify('Back to the original. Undo brings your edits back.');
-    this.show(this.project.replace('reset', this.project.original));
+    this.show(this.project.replace('reset', this.project.backToOriginal));
     byId('run').focus();
   }
 
   private async undo(): Promise<void> {
-    const { project } = this;
+    this.followOtherTabs();
+    const { project, editor } = this;
     const newer = project.editedSinceReplacement.join(', ');
     const undo = { label: 'Undo anyway', effect: `Your newer edits to ${newer} are lost.` };
     if (newer && !(await choose(`You have edited ${newer} since.`, { undo }))) return;
-    if (project !== this.project) return;
+    if (project !== this.project || !project.replacement) return;
     notify('Your earlier files are back.');
-    this.show(project.undo());
+    const isRemoval = project.replacement.action === 'removal';
+    const changes = project.undo();
+    this.show(changes);
+    if (isRemoval) Object.keys(changes).forEach((name) => editor.select(name));
     if (document.activeElement?.matches('body, [hidden]')) byId('run').focus();
   }
 
@@ -80,28 +119,28 @@ export class Keeper {
     void this.undo();
   }
 
-  /** The code is not rerun, since the world here may be one that the visitor wants to keep. */
-  private followOtherTabs(): void {
+  /** Takes in what other tabs have stored. No rerun, since the visitor may want to keep this world. */
+  followOtherTabs(): void {
     if (!this.opened) return;
-    const changed = Object.entries(this.project.catchUp());
-    for (const [name, text] of changed) this.editor.follow(name, text);
+    const old = { ...this.project.files };
+    const changes = this.project.catchUp();
     this.showButtons();
-    if (changed.length === 0) return;
-    notify(`Another tab has changed ${changed.map(([name]) => name).join(', ')}. Run shows it.`);
+    if (Object.keys(changes).length === 0) return;
+    this.editor.follow(changes, this.project.names);
+    notify(`Another tab has ${newsOf(changes, renamingIn(changes, old))}`);
   }
 
-  private show(changed: Files): void {
-    for (const [name, text] of Object.entries(changed)) this.editor.replace(name, text);
+  private show(changes: Changes): void {
+    this.editor.replace(changes, this.project.names);
     this.showButtons();
     this.run();
   }
 
   private showButtons(): void {
-    const { isEdited, replacement } = this.project;
+    const { backToOriginal, replacement } = this.project;
     const undo = byId('undo');
-    byId('reset').hidden = !isEdited;
+    byId('reset').hidden = Object.keys(backToOriginal).length === 0;
     undo.hidden = !replacement;
-    if (!replacement) return;
-    undo.title = `Undo the ${replacement.action} of ${Object.keys(replacement.before).join(', ')}`;
+    if (replacement) undo.title = `Undo the ${describe(replacement)}`;
   }
 }

@@ -2,6 +2,7 @@
 import { setUpDocuments } from './documents.js';
 import { byId } from './dom.js';
 import { Editor } from './editor.js';
+import { setUpFileTools } from './file-tools.js';
 import { showGallery } from './gallery.js';
 import { forwardInput } from './input.js';
 import { Inspector } from './inspector/inspector.js';
@@ -35,6 +36,10 @@ function stop(): void {
 
 function onEdit(name: string, text: string): void {
   keeper.write(name, text);
+  rerunIfLive();
+}
+
+function rerunIfLive(): void {
   clearTimeout(rerunTimer);
   if (live.checked) rerunTimer = window.setTimeout(() => run({ typing: true }), TYPING_PAUSE_MS);
 }
@@ -58,6 +63,7 @@ async function navigate(): Promise<void> {
 
 setUpTheme();
 setUpDocuments(sandbox, keeper);
+setUpFileTools(editor, keeper, rerunIfLive);
 forwardInput(byId('stage'), sandbox);
 live.checked = recall('live') !== false;
 live.onchange = () => {

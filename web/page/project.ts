@@ -1,6 +1,8 @@
 // A demo or a shared project, with the visitor's edits to it.
 import type { Files } from '../protocol.js';
+import { applyTo, type Changes, difference, pick, type Renaming, textIn } from './changes.js';
 import { type Replacement, StoredEdits } from './edits.js';
+import { MAIN } from './file-names.js';
 import { DEMOS, filesOf } from './gallery.js';
 import { notify, notifyFailure } from './notice.js';
 import { SHARE_PREFIX, unpack } from './share.js';
@@ -9,7 +11,7 @@ const SHARED = {
   title: 'A shared project',
   hint: 'Someone else wrote this code. It runs in a sandbox.',
 };
-const FIRST_FILES = ['main.js', 'scene.json'];
+const FIRST_FILES = [MAIN, 'scene.json'];
 
 function warnUnless(isStored: boolean): void {
   if (isStored) return;
@@ -36,13 +38,13 @@ export class Project {
 
   /** The names of the files, in the order of their tabs. */
   get names(): string[] {
-    const names = new Set([...FIRST_FILES, ...Object.keys(this.files)]);
+    const names = new Set([...FIRST_FILES, ...Object.keys({ ...this.original, ...this.files })]);
     return [...names].filter((name) => name in this.files);
   }
 
-  /** Whether any file differs from its original. */
-  get isEdited(): boolean {
-    return this.differing(this.original).length > 0;
+  /** The changes that lead back to the original files. */
+  get backToOriginal(): Changes {
+    return difference(this.files, this.original);
   }
 
   /** What `undo` would take back. */
@@ -50,68 +52,93 @@ export class Project {
     return this.stored.replacements.at(-1);
   }
 
-  /** The files whose edits `undo` would lose. */
+  /** The files whose edits `undo` would lose. A renamed file takes its edits back with it. */
   get editedSinceReplacement(): string[] {
-    return this.differing(this.replacement?.after ?? {});
+    const { replacement } = this;
+    if (!replacement) return [];
+    const left =
+      replacement.action === 'renaming' ? { [replacement.from]: null } : replacement.after;
+    return this.differing(left).filter((name) => name in this.files);
   }
 
-  private differing(others: Files): string[] {
-    return this.names.filter((name) => name in others && others[name] !== this.files[name]);
+  private differing(changes: Changes): string[] {
+    return Object.keys(changes).filter((name) => changes[name] !== textIn(this.files, name));
   }
 
-  private pick(names: string[], from: Files): Files {
-    return Object.fromEntries(names.map((name) => [name, from[name]]));
+  private readStored(): Files {
+    return applyTo({ ...this.original }, this.stored.changes);
   }
 
   /** Takes in what other tabs have stored, and returns it. An edit that is only here stays. */
-  catchUp(): Files {
-    const latest = { ...this.original, ...this.stored.files };
-    const names = this.differing(latest).filter((name) => this.files[name] === this.seen[name]);
-    const changed = this.pick(names, latest);
-    Object.assign(this.files, changed);
-    Object.assign(this.seen, changed);
-    return changed;
+  catchUp(): Changes {
+    const latest = this.readStored();
+    const onlyHere = difference(this.seen, this.files);
+    const names = Object.keys(difference(this.files, latest)).filter((name) => !(name in onlyHere));
+    const changes = pick(names, latest);
+    applyTo(this.files, changes);
+    applyTo(this.seen, changes);
+    return changes;
   }
 
-  /** Changes a file, and stores it at once. Another tab's text that it covers is kept for `undo`. */
-  write(name: string, text: string): void {
-    const theirs = this.stored.files[name];
-    this.files[name] = text;
-    const isStored = this.stored.put(name, text === this.original[name] ? undefined : text);
+  /** Changes files, and stores them at once. Another tab's text that this covers is kept for `undo`. */
+  write(changes: Changes): void {
+    const theirs = this.readStored();
+    applyTo(this.files, changes);
+    const merged = applyTo({ ...theirs }, changes);
+    const isStored = this.stored.putChanges(difference(this.original, merged));
     warnUnless(isStored);
     if (!isStored) return;
-    if (theirs !== undefined && theirs !== this.seen[name] && theirs !== text) {
+    for (const [name, text] of Object.entries(changes)) {
+      const covered = textIn(theirs, name);
+      const known = [text, textIn(this.seen, name), textIn(this.original, name)];
+      if (covered === null || known.includes(covered)) continue;
       notify(`Another tab had changed ${name}. Undo brings its text back.`, 'failure');
-      this.keep({ action: 'overwrite', before: { [name]: theirs }, after: { [name]: text } });
+      this.keep({ action: 'overwrite', before: { [name]: covered }, after: { [name]: text } });
     }
-    this.seen[name] = text;
+    applyTo(this.seen, changes);
   }
 
   private keep(replacement: Replacement): void {
     warnUnless(this.stored.putReplacements([...this.stored.replacements, replacement]));
   }
 
-  private writeAll(files: Files): Files {
-    const changed = this.pick(this.differing(files), files);
-    for (const [name, text] of Object.entries(changed)) this.write(name, text);
-    return changed;
-  }
-
-  /** Changes whole files as one step that can be undone, and returns those that differed. */
-  replace(action: Replacement['action'], files: Files): Files {
-    const before = this.pick(this.differing(files), this.files);
-    const after = this.writeAll(files);
-    if (Object.keys(after).length > 0) this.keep({ action, before, after });
+  /** Changes whole files as one step that can be undone, and returns the changes that did anything. */
+  replace(action: Exclude<Replacement['action'], 'renaming'>, changes: Changes): Changes {
+    const names = this.differing(changes);
+    if (names.length === 0) return {};
+    const before = pick(names, this.files);
+    const after = pick(names, changes);
+    this.write(after);
+    this.keep({ action, before, after });
     return after;
   }
 
-  /** Takes back the latest replacement, and returns the files that changed. */
-  undo(): Files {
+  private moving({ from, to }: Renaming): Changes {
+    return from in this.files ? { [from]: null, [to]: this.files[from] } : {};
+  }
+
+  /** Renames a file as a step that can be undone, and returns the changes. */
+  rename(renaming: Renaming): Changes {
+    const changes = this.moving(renaming);
+    this.write(changes);
+    this.keep({ action: 'renaming', ...renaming });
+    return changes;
+  }
+
+  /** Takes back the latest replacement, and returns the changes. */
+  undo(): Changes {
     const { replacements } = this.stored;
-    const before = replacements.at(-1)?.before ?? {};
+    const latest = replacements.pop();
+    if (!latest) return {};
+    const back =
+      latest.action === 'renaming'
+        ? this.moving({ from: latest.to, to: latest.from })
+        : latest.before;
+    const changes = pick(this.differing(back), back);
     // First, to make room for the files.
-    this.stored.putReplacements(replacements.slice(0, -1));
-    return this.writeAll(before);
+    this.stored.putReplacements(replacements);
+    this.write(changes);
+    return changes;
   }
 }
 

@@ -1,22 +1,22 @@
 // Packs a project into the fragment of a link, and unpacks one that may have come from anyone.
 import * as v from 'valibot';
 import type { Files } from '../protocol.js';
+import { FILE_NAME, MAIN, MOST_FILES } from './file-names.js';
 
 /** What the fragment of a shared link starts with. */
 export const SHARE_PREFIX = 'share=';
 
 /** A short link can inflate to gigabytes, so unpacking stops here. */
 const MOST_BYTES = 2 * 2 ** 20;
-const MOST_FILES = 32;
 
-/** The files of a project, under plain names. */
-export const FILES = v.pipe(
-  v.record(v.pipe(v.string(), v.regex(/^[\w-]{1,40}\.(js|json)$/)), v.string()),
-  v.maxEntries(MOST_FILES),
-);
+const FILES = v.pipe(v.record(FILE_NAME, v.string()), v.maxEntries(MOST_FILES));
 
 /** The fragment of a link to these files. */
 export async function pack(files: Files): Promise<string> {
+  // Undo, which refuses nothing, can bring back more than can be added.
+  if (Object.keys(files).length > MOST_FILES) {
+    throw new Error(`A link holds ${MOST_FILES} files, and these are more.`);
+  }
   const json = new Blob([JSON.stringify(files)]);
   if (json.size > MOST_BYTES) throw new Error('A link holds 2 MB of files, and these are larger.');
   const deflated = json.stream().pipeThrough(new CompressionStream('deflate'));
@@ -45,7 +45,7 @@ async function inflate(fragment: string): Promise<string> {
 /** The files in the fragment of a link. */
 export async function unpack(fragment: string): Promise<Files> {
   try {
-    const runnable = v.check((files: Files) => 'main.js' in files);
+    const runnable = v.check((files: Files) => MAIN in files);
     return v.parse(v.pipe(FILES, runnable), JSON.parse(await inflate(fragment)));
   } catch (cause) {
     throw new Error('This link is cut short, damaged or too large. Ask for it again.', { cause });

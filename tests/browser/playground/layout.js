@@ -29,7 +29,7 @@ visit('Tab reaches every part of the page, and nothing traps it', async (visitor
     ...['install', 'open', 'download-scene', 'download-save', 'share', 'theme'],
     ...['Survivors', 'Particles', 'Solar system', 'Flocking', 'Bricks', 'Robot', 'Blank'],
     ...['stage', 'Speed', 'Tilt', 'pause', 'step', 'timeline'],
-    ...['main.js', 'live', 'stop', 'run', 'main.js'],
+    ...['main.js', 'add-file', 'rename-file', 'remove-file', 'live', 'stop', 'run', 'main.js'],
     ...['Entities', 'Search entities', 'Entities', 'Components'],
   ]);
   await page.getByRole('tab', { name: 'Entities' }).press('ArrowLeft');

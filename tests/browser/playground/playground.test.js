@@ -10,6 +10,7 @@ import './inspector.js';
 import './timeline.js';
 import './documents.js';
 import './keeping.js';
+import './files.js';
 import './staleness.js';
 import './own-loop.js';
 import './layout.js';

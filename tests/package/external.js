@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import * as vite from 'vite';
 import { launchBrowser, openPage } from '../support/browser.js';
+import { filesOf } from '../support/manual.js';
 import { serveFolder } from '../support/server.js';
 import { project, runNode, write } from './installed.js';
 
@@ -46,15 +47,16 @@ describe('the external entry point', () => {
     assert.match(lines[4], /^ECS_FETCH .*nowhere\.wasm/);
   });
 
-  test("runs from Vite's build, whose script holds no core", async (context) => {
+  test("starts as the manual shows from Vite's build, whose scripts hold no core", async (context) => {
+    write('external/world.ts', filesOf('docs/install.md')['world.ts']);
     write('external/index.html', '<!doctype html><script type="module" src="./main.js"></script>');
     write(
       'external/main.js',
       `import * as stoa from 'stoa-ecs/external';
        import { createPool } from 'stoa-ecs/external/threads';
-       import url from 'stoa-ecs/stoa.wasm?url';
        ${PLAY}
-       globalThis.result = stoa.init(url).then(() => createPool()).then((pool) => play({ pool }));`,
+       globalThis.result = import('./world.ts').then(async ({ world }) =>
+         [world.size, play({ pool: await createPool() })]);`,
     );
     const root = join(project, 'external');
     const { output } = await vite.build({ root, logLevel: 'warn' });
@@ -64,6 +66,6 @@ describe('the external entry point', () => {
     const browser = await launchBrowser();
     context.after(() => browser.close());
     const { page, errors } = await openPage(browser, server.url);
-    assert.deepEqual([await page.evaluate(() => globalThis.result), errors], [2000, []]);
+    assert.deepEqual([await page.evaluate(() => globalThis.result), errors], [[0, 2000], []]);
   });
 });

@@ -5,10 +5,15 @@ import { describe, test } from 'node:test';
 import { build } from 'esbuild';
 import { compile } from 'svelte/compiler';
 import { ROOT } from '../../npm/shell.js';
+import { filesOf } from '../support/manual.js';
 import { project, read, runNode, runTool, write } from './installed.js';
 import { resultOf, serve, writePage } from './pages.js';
 
 const MODULES = join(ROOT, 'node_modules');
+const FOR_NODE = { format: 'esm', external: ['stoa-ecs'] };
+
+const MANUAL = filesOf('docs/frameworks.md');
+for (const [name, text] of Object.entries(MANUAL)) write(`frameworks/manual/${name}`, text);
 
 /** Bundles with the frameworks' development builds, whose warnings fail a test. */
 function bundle(contents, outfile, options) {
@@ -25,7 +30,9 @@ async function renderOnServer() {
 /** Plays with all three in one page. */
 async function playInPage(context, html) {
   write('frameworks/Bar.js', compile(read('frameworks/Bar.svelte'), { name: 'Bar' }).js.code);
+  write('frameworks/manual/Unit.js', compile(MANUAL['Unit.svelte'], { name: 'Unit' }).js.code);
   const script = `
+    import * as manual from './manual/show.js';
     import * as react from './react.js';
     import * as svelte from './svelte.js';
     import * as vue from './vue.js';
@@ -35,14 +42,33 @@ async function playInPage(context, html) {
       kept: await vue.keep(),
       vue: await vue.play(),
       svelte: svelte.play(),
+      manual: await manual.show(),
     }))();`;
   const define = {
     __VUE_OPTIONS_API__: 'false',
     __VUE_PROD_DEVTOOLS__: 'false',
     __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: 'false',
   };
-  await bundle(script, 'frameworks.js', { format: 'esm', define });
+  await bundle(script, 'frameworks.js', { format: 'esm', jsx: 'automatic', define });
   return resultOf((await serve(context)) + writePage('frameworks.html', '/frameworks.js'));
+}
+
+/** Bundles the manual's hot modules after an edit. They share one world, as they do under Vite. */
+function bundleHot(name, edit) {
+  for (const file of ['components.ts', 'drift.ts']) {
+    write(`frameworks/manual/${name}/${file}`, edit(MANUAL[file]));
+  }
+  const sharedWorld = {
+    name: 'shared world',
+    setup(plugin) {
+      plugin.onResolve({ filter: /^\.\/world$/ }, () => ({ path: './world.js', external: true }));
+    },
+  };
+  return bundle(`import './manual/${name}/drift.ts';`, `frameworks/manual/${name}.js`, {
+    ...FOR_NODE,
+    define: { 'import.meta.hot': 'globalThis.hot' },
+    plugins: [sharedWorld],
+  });
 }
 
 const TYPED = `
@@ -122,6 +148,28 @@ describe('frameworks', () => {
     assert.deepEqual(svelte, { text: '99;50;', rendered: [100, 50, 99], total: 149 });
   });
 
+  test("the manual's React, Vue and Svelte examples show a step", async (context) => {
+    assert.deepEqual((await page(context)).manual, {
+      react: [99, 98],
+      vue: [99, 98],
+      svelte: [99, 98],
+    });
+  });
+
+  test("the manual's hot modules run again with a new type and rule, and are pruned", async () => {
+    await bundle("export * from './manual/world.ts';", 'frameworks/manual/world.js', FOR_NODE);
+    await bundleHot('first', (text) => text);
+    await bundleHot('edited', (text) =>
+      text.replace('x: t.f32', 'z: t.f32(7), x: t.f64').replace('+= 1', '+= 10'),
+    );
+    assert.deepEqual(JSON.parse(await runNode('frameworks/manual/reload.js')), {
+      first: { x: 1, y: 5 },
+      edited: { x: 11, y: 5, z: 7 },
+      pruned: { x: 11, y: 5, z: 7 },
+      accepted: 2,
+    });
+  });
+
   test('hooks and the ambient ecs bring no inlined core to stoa-ecs/external', async () => {
     const script = `
       export * from 'stoa-ecs/external';
@@ -131,7 +179,7 @@ describe('frameworks', () => {
     assert.ok(!/[\w+/]{10000}/.test(read('lean.js')));
   });
 
-  test('TypeScript knows the values of stores and hooks', async () => {
+  test("TypeScript knows the values of stores and hooks, and accepts the manual's modules", async () => {
     const paths = {
       react: [join(MODULES, '@types/react')],
       'react/jsx-runtime': [join(MODULES, '@types/react/jsx-runtime')],
@@ -139,7 +187,14 @@ describe('frameworks', () => {
     };
     const strictness = { strict: true, declaration: true, noEmit: true, skipLibCheck: true };
     const compilerOptions = { ...strictness, module: 'preserve', target: 'es2022', paths };
-    const files = ['panel.tsx', join(MODULES, 'svelte/types/index.d.ts')];
+    const declarations = ['svelte/types/index.d.ts', 'vite/client.d.ts'];
+    const files = [
+      'panel.tsx',
+      ...Object.keys(MANUAL)
+        .filter((name) => name.endsWith('.ts'))
+        .map((name) => `manual/${name}`),
+      ...declarations.map((file) => join(MODULES, file)),
+    ];
     write('frameworks/panel.tsx', TYPED);
     write('frameworks/tsconfig.json', JSON.stringify({ compilerOptions, files }));
     const args = ['--project', 'frameworks', '--jsx', 'react-jsx'];

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
 import { publint } from 'publint';
 import { ROOT } from '../../npm/shell.js';
+import { blocksOf } from '../support/manual.js';
 import { read, runTool, tarball, write } from './installed.js';
 
 /** Uses every entry point, and exports what is inferred, which must therefore have a name. */
@@ -28,16 +29,16 @@ const PROGRAM = `
   export const pooled = pool.then((pool: Pool) => createWorld({ components: [Position], pool }));
   // @ts-expect-error
   createWorld({ pool });
-  export const x: number | undefined = ecs.first('Position')?.x;
+  export const Imu = component('robot/imu', { turn: t.f64 });
+  export const Heading = component('robot/heading', t.f64);
+  export const turn: number | undefined = ecs.first('imu')?.turn;
   // @ts-expect-error
   Position({ z: 1 });
   // @ts-expect-error
-  ecs.first('Positoin');`;
+  ecs.first('haeding');`;
 
-const AUGMENTATION = `
-  declare module 'stoa-ecs/ambient' {
-    interface Ambient { components: typeof Position }
-  }`;
+/** Tells the ambient `ecs` of `Imu` and `Heading`. */
+const AUGMENTATION = blocksOf('docs/systems.md', 'ts').join('');
 
 /** Passes the host's own objects, and a world that was made in the other module system. */
 const HOSTED = `

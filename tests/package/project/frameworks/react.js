@@ -6,7 +6,7 @@ import { createGame, Health, Immune, Score } from './game.js';
 import { panelOf, rendered } from './react-panel.js';
 
 /** Waits for React's scheduler, whose tasks are messages, to have run out of work. */
-async function settle() {
+export async function settle() {
   for (let turn = 0; turn < 20; turn++) {
     const { port1, port2 } = new MessageChannel();
     port2.postMessage(turn);

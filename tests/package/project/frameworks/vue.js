@@ -1,14 +1,9 @@
 // Keeps a world and what it hands out in Vue's state, and shows stores in Vue components.
 import { prefab } from 'stoa-ecs';
 import { createPool } from 'stoa-ecs/threads';
-import { createApp, h, isProxy, nextTick, onScopeDispose, reactive, ref, shallowRef } from 'vue';
+import { createApp, h, isProxy, nextTick, reactive, ref } from 'vue';
 import { createGame, Health } from './game.js';
-
-function useStore(store) {
-  const value = shallowRef(store.get());
-  onScopeDispose(store.subscribe((latest) => (value.value = latest)));
-  return value;
-}
+import { useStore } from './manual/use-store.ts';
 
 /** The names of the objects that Vue wraps, and the result of using some through its state. */
 export async function keep() {

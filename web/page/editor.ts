@@ -1,4 +1,5 @@
 // The editor of a project's files, with each error marked at its line.
+import { autocompletion } from '@codemirror/autocomplete';
 import { undoDepth } from '@codemirror/commands';
 import type { Diagnostic } from '@codemirror/lint';
 import {
@@ -61,7 +62,9 @@ export class Editor {
         if (docChanged && !isRemote) this.onEdit(name, state.doc.toString());
       },
     );
-    return EditorState.create({ doc, extensions: [setupFor(name, () => this.files), listener] });
+    // A script's completion can finish once another file is shown, and throws if that has none.
+    const extensions = [setupFor(name, () => this.files), autocompletion(), listener];
+    return EditorState.create({ doc, extensions });
   }
 
   private keep(name: string, state: EditorState, changes: ChangeSet): void {

@@ -1,6 +1,7 @@
 // Builds the worker that holds TypeScript. Vite's own way with workers is slow on so large a library.
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { refreshDeclarations } from './declarations.js';
 import { gatherEnvironment } from './environment.js';
 
 const FOLDER = fileURLToPath(new URL('.', import.meta.url));
@@ -10,6 +11,7 @@ const FILE_NAME = 'typing-worker.js';
 
 /** The worker as one script with its declarations, and the files that went into its code. */
 async function bundleWorker() {
+  await refreshDeclarations();
   const [{ outputFiles, metafile }, environment] = await Promise.all([
     build({
       absWorkingDir: FOLDER,

@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { marked } from 'marked';
 import { ROOT } from '../../../npm/shell.js';
 import { visit, visitTyped } from './site.js';
-import { until } from './visitor.js';
 
 const MARKUP = '<img src=x class=injected>';
 const MOVERS = `import { component, createWorld, read, t } from 'stoa-ecs';
@@ -43,6 +42,12 @@ async function suggest(visitor, before, after = '') {
   await keyboard.press('Control+Space');
 }
 
+/** CodeMirror has a list ignore keys for its first 75 ms, and shows no sign of when they end. */
+async function pressEnterInList(page) {
+  await page.waitForTimeout(100);
+  await page.keyboard.press('Enter');
+}
+
 function seesOffered(visitor, ...names) {
   return visitor.seesAll('.cm-completionLabel', (all) => names.every((name) => all.includes(name)));
 }
@@ -69,21 +74,16 @@ visitTyped('names are completed, under the policy that the manual gives', async 
   await page.locator('.cm-content').press('ControlOrMeta+End');
   await page.keyboard.type('world.');
   await seesOffered(visitor, 'spawn', 'kernel', 'view');
-  // A list ignores keys in its first moments.
-  await until(async () => {
-    await page.keyboard.press('ArrowDown');
-    return page.locator('.cm-tooltip-autocomplete li:first-child[aria-selected]').count();
-  }, 0);
   await page.keyboard.type('kern');
   await visitor.sees('.cm-completionInfo pre', /^\(method\) World\.kernel<.{0,300}$/s);
   await visitor.sees('.cm-completionInfo p', /^Compiles code/);
-  await page.keyboard.press('Enter');
+  await pressEnterInList(page);
   assert.deepEqual(await lastLines(1), ['world.kernel']);
 
   await page.keyboard.type(';world.size');
   await seesOffered(visitor, 'size');
   await visitor.sees('.cm-completionInfo pre', /size: number/);
-  await page.keyboard.press('Enter');
+  await pressEnterInList(page);
   assert.deepEqual(await lastLines(2), ['world.kernel;world.size', '']);
 
   await suggest(visitor, `${KERNEL}({ p, dt }) => { p.`, '} });');

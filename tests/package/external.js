@@ -35,6 +35,16 @@ describe('the external entry point', () => {
     assert.deepEqual(lines, ['true 2000 2000 2']);
   });
 
+  test('has a pool of one thread, with a reason, after init with a compiled module', async () => {
+    const lines = await printedBy(`
+      import { readFileSync } from 'node:fs';
+      import { createPool } from 'stoa-ecs/external/threads';
+      await stoa.init(new WebAssembly.Module(readFileSync(wasm)));
+      const pool = await createPool({ threads: 2 });
+      console.log(play({ pool }), pool.threads, pool.reason);`);
+    assert.match(lines[0], /^2000 1 init was given a compiled module/);
+  });
+
   test('says what is missing before init, and refuses another file', async () => {
     const lines = await printedBy(`
       import { createPool } from 'stoa-ecs/external/threads';

@@ -46,7 +46,7 @@ export class EcsError extends Error {
   readonly code: ErrorCode;
   /** The full name of the component concerned. */
   declare readonly component?: string;
-  /** The field at fault, such as `Transform.position.x`. */
+  /** The field at fault, such as `Health.points`. */
   declare readonly path?: string;
   /** Every name at fault, for `ECS_UNKNOWN_COMPONENT` and `ECS_UNSAVEABLE`. */
   declare readonly names?: string[];

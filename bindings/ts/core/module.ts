@@ -10,7 +10,7 @@ let compiled: WebAssembly.Module | undefined;
 let fetched: Uint8Array<ArrayBuffer> | undefined;
 
 /** The bytes of the core. */
-export function coreBytes(): Uint8Array<ArrayBuffer> {
+function coreBytes(): Uint8Array<ArrayBuffer> {
   const bytes = fetched ?? inlinedCore();
   if (bytes !== undefined) return bytes;
   throw new EcsError(
@@ -18,6 +18,11 @@ export function coreBytes(): Uint8Array<ArrayBuffer> {
     'stoa-ecs/external has no core of its own. First call `await init(url)`, with the address ' +
       'where "stoa-ecs/stoa.wasm" is served.',
   );
+}
+
+/** The same, or undefined if the host has given a compiled core in their place. */
+export function bytesToShare(): Uint8Array<ArrayBuffer> | undefined {
+  return compiled === undefined ? coreBytes() : (fetched ?? inlinedCore());
 }
 
 function hasSimd(): boolean {

@@ -85,6 +85,8 @@ function checkAmount(name: string, amount: number): void {
   }
 }
 
+const NO_BYTES = 'init was given a compiled module, which cannot share memory. Give it a URL.';
+
 let compiled: Promise<SharedCore> | undefined;
 
 /**
@@ -101,7 +103,11 @@ export async function createPool(options: PoolOptions = {}): Promise<Pool> {
     typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false;
   if (!isIsolated) return new WorkerPool(undefined, NOT_ISOLATED);
   if (threads === 1) return new WorkerPool(undefined);
-  compiled ??= compileShared(internals.coreBytes());
+  if (compiled === undefined) {
+    const bytes = internals.bytesToShare();
+    if (bytes === undefined) return new WorkerPool(undefined, NO_BYTES);
+    compiled = compileShared(bytes);
+  }
   const core = await compiled.catch(() => undefined);
   if (core === undefined) return new WorkerPool(undefined, NO_COMPILING);
   const crew = new Crew(core.module, threads, await findLaunchers(), threshold > 0);

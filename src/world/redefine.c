@@ -97,6 +97,18 @@ stoa_status stoa_copy_values(stoa_world *world, stoa_component component, void *
     return STOA_OK;
 }
 
+static stoa_status check_fits_table(const redefinition *work, const stoa_table *table) {
+    stoa_store *store = &work->world->store;
+    stoa_status status = stoa_components_check_small(store->schema, work->component);
+    if (status != STOA_OK && table->count == 0) {
+        stoa_record_failure(store->context, status,
+                            "%s If no entity holds it any more, call trim() first.",
+                            store->context->error.message);
+        store->context->error.component = work->component;
+    }
+    return status;
+}
+
 // Makes all the room, while the schema has the new type.
 static stoa_status prepare(redefinition *work) {
     stoa_store *store = &work->world->store;
@@ -105,7 +117,7 @@ static stoa_status prepare(redefinition *work) {
     for (uint32_t id = 1; id < store->tables.count; id++) {
         const stoa_table *table = holder_at(work, id);
         if (table) {
-            STOA_TRY(stoa_components_check_small(store->schema, work->component));
+            STOA_TRY(check_fits_table(work, table));
             work->tables.items[id] = stoa_tables_make(store, table, NULL, 0);
             STOA_TRY(work->tables.items[id] ? STOA_OK : STOA_ERROR_LIMIT);
             STOA_TRY(stoa_table_add_columns(store, work->tables.items[id], work->component,

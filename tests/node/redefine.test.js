@@ -414,3 +414,14 @@ test('without redefine, another type is refused with its first difference', () =
     assert.ok(message.includes(difference), message);
   }
 });
+
+test('a component that no entity holds any more becomes a grid after trim, as its refusal says', () => {
+  const world = createWorld();
+  world.despawn(world.spawn(component('Ground', t.u8)));
+  const Ground = component('Ground', t.array(t.u8, 100_000));
+  fails('ECS_LIMIT', () => world.redefine(Ground), /call trim\(\) first/);
+  world.trim();
+  world.redefine(Ground);
+  world.setResource(Ground);
+  assert.equal(world.resource(Ground).length, 100_000);
+});

@@ -39,6 +39,7 @@ export function createTransport(sandbox: Sandbox): (playing?: Status['playing'])
     showPaused(playing?.paused ?? false);
     setText(byId('tick'), formatCount(playing?.tick ?? 0));
     setText(byId('entities'), formatCount(playing?.entities ?? 0));
+    setText(byId('entities-noun'), playing?.entities === 1 ? 'entity' : 'entities');
     const pace = paused ? 'paused' : `${playing?.fps.toFixed(0)} fps`;
     setText(byId('fps'), playing ? pace : '');
     if (!playing || wanted !== undefined) return;

@@ -99,6 +99,12 @@ export class Player {
     }
   }
 
+  /** Does work that changes the world unless it throws, if only in what a checksum leaves out. */
+  async write(work: (world: World) => unknown): Promise<void> {
+    await this.change(work);
+    this.timeline.dropFuture();
+  }
+
   /** Forgets what has happened, once a file has replaced the world that it happened to. */
   forgetPast(): void {
     this.events.clear();

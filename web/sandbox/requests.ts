@@ -80,7 +80,7 @@ export const handlers: Handlers = {
     return { values: componentsOf(world, entity), links: linksOf(world, entity) };
   },
   resources: () => resourcesOf(playing().world),
-  edit: (request) => playing().change((world) => edit(world, request)),
+  edit: (request) => playing().write((world) => edit(world, request)),
   tables: () => tables(playing().world),
   systems: () => systems(playing().world),
   enable: ({ name, enabled }) => playing().world.setSystemEnabled(name, enabled),
@@ -95,11 +95,11 @@ export const handlers: Handlers = {
     return player !== undefined;
   },
   async openScene(request) {
-    await playing().change((world) => openScene(world, request));
+    await playing().write((world) => openScene(world, request));
     if (request.how === 'replace') playing().forgetPast();
   },
   async openSave(text) {
-    await playing().change((world) => openSave(world, text));
+    await playing().write((world) => openSave(world, text));
     playing().forgetPast();
   },
   download: (kind) => (kind === 'scene' ? sceneOf : saveOf)(playing().world),

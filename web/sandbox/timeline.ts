@@ -30,14 +30,14 @@ export class Timeline {
   constructor(private readonly world: World) {}
 
   /** Makes the moment that the world was wound back to the present. */
-  private dropFuture(): void {
+  dropFuture(): void {
     if (this.position === undefined) return;
     for (const { bytes } of this.moments.splice(this.position + 1)) this.bytes -= bytes;
     this.position = undefined;
     this.wait.steps = 0;
   }
 
-  /** Called when the world may have been edited. An edit to the past drops the future. */
+  /** Called when the world may have been edited. An edit that the checksum shows drops the future. */
   noteChange(): void {
     if (this.position !== undefined && this.world.checksum() !== this.restored) this.dropFuture();
   }
@@ -96,8 +96,9 @@ export class Timeline {
       this.capture();
     }
     if (moments.length === 0) return;
-    this.position = Math.min(position, moments.length - 1);
-    this.world.restore(moments[this.position].snapshot);
+    const last = moments.length - 1;
+    this.world.restore(moments[Math.min(position, last)].snapshot);
+    this.position = position < last ? position : undefined;
     this.restored = this.world.checksum();
   }
 

@@ -118,10 +118,12 @@ visit('a change to a world that has been wound back holds', async (visitor) => {
     await timeline.press('End');
     await visitor.seesTick(tick);
   }
-  await visitor.openCounter();
+  await visitor.openCounter(
+    `world.setResource(component('Aside', { n: t.u32 }, { transient: true }));`,
+  );
   await until(
     () => visitor.page.getAttribute('#timeline', 'max'),
-    (last) => last > 3,
+    (last) => last > 4,
   );
   const tick = await visitor.pause();
   const { text } = await visitor.download('save');
@@ -133,8 +135,20 @@ visit('a change to a world that has been wound back holds', async (visitor) => {
   await goAwayAndBack(tick);
   assert.match(await note(), /typed/);
 
+  // No checksum shows a change to what is transient.
+  await visitor.evaluate(`world.patchResource('Aside', { n: 1 })`);
+  await goAwayAndBack(tick);
+  assert.equal(await visitor.evaluate(`world.resource('Aside').n`), '1');
   await timeline.press('ArrowLeft');
-  const earlier = await visitor.seesTick((now) => now < tick);
+  const before = await visitor.seesTick((now) => now < tick);
+  await visitor.tab('Resources');
+  await visitor.page.getByLabel('Aside.n').fill('2');
+  await visitor.page.keyboard.press('Enter');
+  await goAwayAndBack(before);
+  assert.equal(await visitor.evaluate(`world.resource('Aside').n`), '2');
+
+  await timeline.press('ArrowLeft');
+  const earlier = await visitor.seesTick((now) => now < before);
   await visitor.pick('save', text.replace('"note":""', '"note":"saved"'));
   await visitor.sees('#notice', 'Loaded save.');
   await goAwayAndBack(earlier);

@@ -1,5 +1,5 @@
 // Runs the project's scripts as real modules, with their imports pointed at blobs.
-import type { ExportNamedDeclaration, ImportDeclaration, Literal } from 'acorn';
+import type { ExportNamedDeclaration, ImportDeclaration, Literal, Node } from 'acorn';
 import * as stoa from 'stoa-ecs';
 import 'stoa-ecs/ambient';
 import type { Files } from '../protocol.js';
@@ -72,21 +72,27 @@ function resolve(file: string, specifier: Literal): Module {
   return linked.get(name) ?? link(name);
 }
 
+/** Imports are hoisted, so one can move to the end, where its new address shifts no line or column. */
+function redirect(code: string, { start, end }: Node, specifier: Node, url: string): string {
+  const moved =
+    code.slice(start, specifier.start) + JSON.stringify(url) + code.slice(specifier.end, end);
+  const gap = `;${code.slice(start + 1, end).replace(/./g, ' ')}`;
+  return `${code.slice(0, start)}${gap}${code.slice(end)}\n;${moved}`;
+}
+
 function link(file: string): Module {
   linked.set(file, undefined);
   let code = source.files[file];
   const exports: string[] = [];
-  // From the end, so that earlier offsets stay true. No line moves.
-  for (const statement of parseScript(file).body.reverse()) {
+  for (const statement of parseScript(file).body) {
     if (!('source' in statement) || !statement.source) {
       exports.push(...exportedBy(statement));
       continue;
     }
-    const { start, end } = statement.source;
     const from = resolve(file, statement.source);
     if (statement.type !== 'ExportAllDeclaration') checkNames(file, statement, from);
     exports.push(...exportedBy(statement, from.exports));
-    code = code.slice(0, start) + JSON.stringify(from.url) + code.slice(end);
+    code = redirect(code, statement, statement.source, from.url);
   }
   const module = { url: moduleUrl(code), exports };
   linked.set(file, module);

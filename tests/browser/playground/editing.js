@@ -19,6 +19,7 @@ const MISTAKES = [
   [{ 'main.js': 'let a;\nlet b = ;' }, /^main\.js:2:9 SyntaxError/, 'let b = ;'],
   [{ 'main.js': '\n\nnull.x;' }, /^main\.js:3:6 TypeError/, 'null.x;'],
   [{ 'main.js': "\nimport { nope } from 'stoa-ecs';" }, /^main\.js:2:10 .* no "nope"/, 'nope'],
+  [{ 'main.js': "import 'stoa-ecs'; late() // last" }, /^main\.js:1:20 ReferenceError/, 'late'],
   [{ 'main.js': "\nimport 'three';" }, /^main\.js:2:8 There is no module 'three'/, 'three'],
   [
     { 'main.js': "import './a.js';", 'a.js': "\nimport './main.js';" },

@@ -36,7 +36,11 @@ async function textOf(file: File): Promise<string> {
   if (file.size > MOST_BYTES) throw new Error('It is larger than 256 MB.');
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0]];
-  return new TextDecoder(encoding).decode(bytes);
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Error('It is not valid UTF-8 or UTF-16 text. Save it as UTF-8.', { cause });
+  }
 }
 
 async function openScene(
@@ -81,7 +85,9 @@ export function setUpDocuments(sandbox: Sandbox, keeper: Keeper): void {
       await sandbox.ask('openSave', text);
       notify(`Loaded ${file.name}.`);
     } catch (error) {
-      notify(`Could not open ${file.name}. ${(error as Error).message}`, 'failure');
+      // The library is handed a scene as a response, and names it so.
+      const reason = (error as Error).message.replace('The response', 'The scene');
+      notify(`Could not open ${file.name}. ${reason}`, 'failure');
     }
   }
 

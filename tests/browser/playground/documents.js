@@ -31,7 +31,11 @@ visit(
     await visitor.pick('other.json', save.replace('Counter', 'Stranger'));
     await visitor.sees('#notice', /^Could not open other\.json\. ECS_UNKNOWN_COMPONENT.*Stranger/);
     await visitor.pick('photo.json', [0x89, 0x50, 0x4e, 0x47]);
-    await visitor.sees('#notice', /neither a scene nor a save/);
+    await visitor.sees('#notice', /photo\.json\. It is not valid UTF-8/);
+    await visitor.pick('latin.json', Buffer.from(save.replace('""', '"café"'), 'latin1'));
+    await visitor.sees('#notice', /latin\.json\. It is not valid UTF-8/);
+    await visitor.pick('short.json', SCENE.slice(0, -1));
+    await visitor.sees('#notice', /short\.json\. ECS_PARSE: The scene, line 1/);
     await visitor.pick('package.json', '{ "name": "game", "version": "1.0.0" }');
     await visitor.sees('#notice', /package\.json\. It is neither/);
     assert.equal(await visitor.evaluate('world.checksum()'), before);

@@ -23,9 +23,13 @@ export interface InputState {
   keys: HeldKey[];
 }
 
+/** What the visitor has set each control to, by its `key`. */
+export type Settings = Record<string, Control['value']>;
+
 /** What the frame sends to a new worker, with the port that leads to the page. */
 export interface Launch {
   files: Files;
+  settings: Settings;
   size: StageSize;
   canvas: OffscreenCanvas;
 }
@@ -50,9 +54,11 @@ const problem = v.object({
   message: text,
   place: v.optional(v.object({ file: text, line: count, column: count })),
 });
+/** `key` spells out how the code made a control, so a setting does not outlast an edit to that. */
+const named = { key: text, label: text };
 const control = v.variant('kind', [
-  v.object({ kind: v.literal('choice'), label: text, options: list(text), value: text }),
-  v.object({ kind: v.literal('slider'), label: text, least: number, most: number, value: number }),
+  v.object({ kind: v.literal('choice'), ...named, options: list(text), value: text }),
+  v.object({ kind: v.literal('slider'), ...named, least: number, most: number, value: number }),
 ]);
 const status = v.object({
   /** Whether main.js has run to its end or failed. */
@@ -163,6 +169,8 @@ export type Status = Reply<'status'>;
 export type Problem = v.InferOutput<typeof problem>;
 export type Place = NonNullable<Problem['place']>;
 export type Control = v.InferOutput<typeof control>;
+export type Slider = Extract<Control, { kind: 'slider' }>;
+export type Choice = Extract<Control, { kind: 'choice' }>;
 export type TreeRow = v.InferOutput<typeof treeRow>;
 export type Links = v.InferOutput<typeof links>;
 export type Values = v.InferOutput<typeof values>;

@@ -1,17 +1,14 @@
 // The controls and the timings that a project asks for, over the stage.
-import type { Control, Status } from '../protocol.js';
+import type { Choice, Control, Settings, Slider, Status } from '../protocol.js';
 import { byId, element, type ItemView, keyedList, setText } from './dom.js';
 import type { Sandbox } from './sandbox.js';
 
 type Timing = Status['timings'][number] & { share: number };
 
-type Slider = Extract<Control, { kind: 'slider' }>;
-type Choice = Extract<Control, { kind: 'choice' }>;
-
 const FIGURE = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 
-/** What the visitor set, by the control as the code made it. It outlasts a run, but not an edit to that. */
-const settings = new Map<string, Control['value']>();
+/** What the visitor has set. Each run starts with it. */
+export const settings: Settings = {};
 
 function sliderNode(slider: Slider, first: number, set: (value: number) => void): HTMLElement {
   const range = { min: `${slider.least}`, max: `${slider.most}`, step: 'any', value: `${first}` };
@@ -36,12 +33,13 @@ function choiceNode(choice: Choice, first: string, set: (value: string) => void)
 }
 
 function controlView(control: Control, sandbox: Sandbox): ItemView<Control> {
-  const key = JSON.stringify(control);
+  const { key } = control;
   const set = (value: Control['value']) => {
-    settings.set(key, value);
+    settings[key] = value;
     sandbox.tell('control', { label: control.label, value });
   };
-  const first = settings.get(key) ?? control.value;
+  // The last run's control can have been moved while this one was starting.
+  const first = settings[key] ?? control.value;
   if (first !== control.value) set(first);
   return {
     node:
@@ -78,7 +76,7 @@ function showPool(pool: Status['pool']): void {
 export function createHud(sandbox: Sandbox): (status?: Status) => void {
   const showControls = keyedList<Control>(
     byId('controls'),
-    (control) => ({ ...control, value: undefined }),
+    ({ key }) => key,
     (control) => controlView(control, sandbox),
   );
   const showTimings = keyedList(byId('timings'), ({ label }) => label, timingView);

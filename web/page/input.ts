@@ -2,15 +2,17 @@
 import type { InputState } from '../protocol.js';
 import type { Sandbox } from './sandbox.js';
 
+const PRESSABLE = 'a, button:not([role=tab]), [type=checkbox]';
+
 /** Whether a key is meant for the stage: it has the focus, or what has it makes no use of the key. */
 function isForStage({ target, key }: KeyboardEvent, stage: HTMLElement): boolean {
   if (target === stage || target === document.body) return true;
-  const isPressable = target instanceof Element && target.matches('a, button:not([role=tab])');
+  const isPressable = target instanceof Element && target.matches(PRESSABLE);
   return isPressable && key !== 'Enter' && key !== ' ';
 }
 
 /** Listens on the stage, and for the keys that nothing else takes. */
-export function forwardInput(stage: HTMLElement, sandbox: Sandbox): void {
+export function forwardInput(stage: HTMLElement, controls: HTMLElement, sandbox: Sandbox): void {
   const state: InputState = { x: 0, y: 0, over: false, down: false, keys: [] };
   const send = (change: Partial<InputState>) => sandbox.tell('input', Object.assign(state, change));
   const placeOf = ({ clientX, clientY }: PointerEvent) => {
@@ -25,6 +27,8 @@ export function forwardInput(stage: HTMLElement, sandbox: Sandbox): void {
   };
   stage.onlostpointercapture = () => send({ down: false });
   stage.onpointerleave = () => send({ over: false });
+  // Or the arrows would go on to work the control. A label gives that the focus after this event.
+  controls.onpointerup = () => setTimeout(() => stage.focus({ preventScroll: true }));
   addEventListener('keydown', (event) => {
     if (event.key === 'Tab' || event.ctrlKey || event.metaKey || event.altKey) return;
     if (!isForStage(event, stage)) return;

@@ -64,7 +64,7 @@ async function navigate(): Promise<void> {
 setUpTheme();
 setUpDocuments(sandbox, keeper);
 setUpFileTools(editor, keeper, rerunIfLive);
-forwardInput(byId('stage'), sandbox);
+forwardInput(byId('stage'), byId('controls'), sandbox);
 live.checked = recall('live') !== false;
 live.onchange = () => {
   remember('live', live.checked);

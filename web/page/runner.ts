@@ -2,7 +2,7 @@
 import type { Files, Problem, Status } from '../protocol.js';
 import { byId, setText } from './dom.js';
 import type { Editor } from './editor.js';
-import { createHud } from './hud.js';
+import { createHud, settings } from './hud.js';
 import type { Inspector } from './inspector/inspector.js';
 import { oneAtATime } from './pacing.js';
 import { problemButton } from './problem.js';
@@ -51,7 +51,7 @@ export class Runner {
   /** Runs the files afresh. While the visitor is `typing`, an error does not move the editor. */
   run(files: Files, { typing = false } = {}): void {
     this.mayMoveEditor = !typing;
-    this.sandbox.start(files);
+    this.sandbox.start(files, settings);
     this.editor.noteRun();
     this.status = undefined;
     this.inspector.restart();

@@ -8,6 +8,7 @@ import {
   REPLIES,
   type Reply,
   type Requests,
+  type Settings,
   type StageSize,
 } from '../protocol.js';
 import type { FrameOrder } from '../sandbox/frame.js';
@@ -106,12 +107,12 @@ export class Sandbox {
   }
 
   /** Runs a project in a new worker. */
-  start(files: Files): void {
+  start(files: Files, settings: Settings): void {
     this.stop();
     const { port1, port2 } = new MessageChannel();
     this.port = port1;
     port1.onmessage = ({ data }) => this.receive(data);
-    this.order({ start: { runtime, files, size: this.size } }, port2);
+    this.order({ start: { runtime, files, settings, size: this.size } }, port2);
   }
 
   /** Stops, and takes away the picture, which otherwise stays until there is another. */

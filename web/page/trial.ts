@@ -1,6 +1,7 @@
 // Runs files out of sight, to learn whether they work before they take the place of any.
 import type { Files } from '../protocol.js';
 import { element } from './dom.js';
+import { settings } from './hud.js';
 import { Sandbox, Stopped } from './sandbox.js';
 
 const POLL_MS = 30;
@@ -23,7 +24,7 @@ export async function tryOut(files: Files): Promise<void> {
   const sandbox = new Sandbox(stage);
   const timer = setTimeout(() => sandbox.stop(), PATIENCE_MS);
   try {
-    sandbox.start(files);
+    sandbox.start(files, settings);
     await startAndStep(sandbox);
   } catch (error) {
     throw error instanceof Stopped ? new Error('The code does not start with it.') : error;

@@ -1,11 +1,13 @@
 // The switches, sliders and timings that a demo puts over the stage.
 import type { World } from 'stoa-ecs';
-import type { Control, Status } from '../protocol.js';
+import type { Choice, Control, Settings, Slider, Status } from '../protocol.js';
 
 const SAMPLES = 20;
 
 /** The controls, by their labels. */
 export const controls = new Map<string, Control>();
+/** What the visitor set before this run. */
+export const settings: Settings = {};
 const samples = new Map<string, number[]>();
 let latest: string | undefined;
 
@@ -15,13 +17,19 @@ function checkLabels(call: string, ...labels: unknown[]): void {
   }
 }
 
+/** A control has its setting from the start, for code that reads it only once. */
+function add<Made extends Control>(made: Omit<Made, 'key'>): Made {
+  const key = JSON.stringify(made);
+  const control = { ...made, key, value: settings[key] ?? made.value } as Made;
+  controls.set(control.label, control);
+  return control;
+}
+
 /** Adds a switch, set to its first option. */
 export function choice(label: string, ...options: string[]): { readonly value: string } {
   // The first option is named apart, so that having none is refused too.
   checkLabels('choice', label, options[0], ...options);
-  const control = { kind: 'choice' as const, label, options, value: options[0] };
-  controls.set(label, control);
-  return control;
+  return add<Choice>({ kind: 'choice', label, options, value: options[0] });
 }
 
 /** Adds a slider. */
@@ -35,9 +43,7 @@ export function slider(
   if (![least, most, value].every(Number.isFinite)) {
     throw new TypeError('slider takes a label, and then its least, most and first numbers.');
   }
-  const control = { kind: 'slider' as const, label, least, most, value };
-  controls.set(label, control);
-  return control;
+  return add<Slider>({ kind: 'slider', label, least, most, value });
 }
 
 function record(label: string, ms: number): void {

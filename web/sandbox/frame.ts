@@ -22,7 +22,7 @@ addEventListener('message', ({ source, data, ports }: MessageEvent<FrameOrder>) 
   }
   if (!data.start) return;
 
-  const { runtime, files, size } = data.start;
+  const { runtime, ...launch } = data.start;
   const element = document.createElement('canvas');
   const canvas = element.transferControlToOffscreen();
   // The last picture stays until the new worker has drawn, so that a rerun does not flash.
@@ -33,5 +33,5 @@ addEventListener('message', ({ source, data, ports }: MessageEvent<FrameOrder>) 
     if (shown !== element) shown?.remove();
     shown = element;
   };
-  worker.postMessage({ files, size, canvas } satisfies Launch, [canvas, ...ports]);
+  worker.postMessage({ ...launch, canvas } satisfies Launch, [canvas, ...ports]);
 });

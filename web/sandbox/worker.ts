@@ -1,5 +1,6 @@
 // The worker's entry: runs a project, and answers the page's requests. It speaks only when asked.
 import type { Launch, Method } from '../protocol.js';
+import { settings } from './controls.js';
 import { serveFiles } from './fetch.js';
 import { takeOverFrames } from './frames.js';
 import { captureLogs, messageOf, report } from './journal.js';
@@ -23,6 +24,7 @@ async function launch({ data, ports: [port] }: MessageEvent<Launch>): Promise<vo
       port.postMessage({ id, error: messageOf(error) });
     }
   };
+  Object.assign(settings, data.settings);
   captureLogs();
   attachCanvas(data.canvas, data.size);
   serveFiles();

@@ -57,6 +57,7 @@ visit('controls show and keep their settings, until the code changes them', asyn
     const [size, side] = [slider('Size', 0, 5000, ${first}), choice('Side', 'left', 'right')];
     world.spawnBatch(${run} - 1, Counter);
     globalThis.settings = () => [size.value, side.value].join();
+    globalThis.atStart = settings();
     play(world);`;
   const settings = () => visitor.evaluate('settings()');
   await visitor.open({ 'main.js': source(10, 1) });
@@ -67,9 +68,32 @@ visit('controls show and keep their settings, until the code changes them', asyn
 
   await visitor.rewrite(source(10, 2));
   await visitor.sees('#entities', '2');
-  await until(settings, /2500,right/);
+  assert.match(await visitor.evaluate('atStart'), /2500,right/);
   await visitor.sees('.slider b', '2,500');
   await visitor.rewrite(source(20, 3));
   await visitor.sees('#entities', '3');
   await until(settings, /20,right/);
 });
+
+visit(
+  'after a click on a control the arrows steer, and after Tab they work it',
+  async (visitor) => {
+    const { page } = visitor;
+    await visitor.openCounter(`import { choice, slider } from 'playground';
+    slider('Size', 0, 100);
+    choice('Side', 'left', 'right');
+    globalThis.presses = 0;
+    addEventListener('keydown', () => presses++);`);
+    const right = page.getByRole('radio', { name: 'right' });
+    for (const control of [right, page.getByLabel('Size')]) {
+      await control.click();
+      await page.waitForSelector('#stage:focus');
+    }
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('End');
+    await visitor.sees('.slider b', '100');
+    await page.getByRole('switch', { name: 'Live' }).click();
+    await page.keyboard.press('ArrowLeft');
+    assert.equal(await visitor.evaluate('presses'), '1');
+  },
+);

@@ -16,7 +16,7 @@ function append(canvas: unknown): OffscreenCanvas {
   return (shown = canvas);
 }
 
-/** Gives the worker a `document`. */
+/** Gives the worker a `document` and a `window`. */
 export function providePage(): void {
   const document = {
     createElement,
@@ -24,7 +24,7 @@ export function providePage(): void {
     addEventListener: addEventListener.bind(globalThis),
     removeEventListener: removeEventListener.bind(globalThis),
   };
-  Object.assign(globalThis, { document });
+  Object.assign(globalThis, { document, window: globalThis });
 }
 
 /** Whether the project has put a canvas in the body. */

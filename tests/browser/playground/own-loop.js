@@ -58,9 +58,9 @@ visit(
   'frames need no world, `play` may come late, and other elements are refused',
   async (visitor) => {
     await visitor.follow(
-      shared({ 'main.js': `requestAnimationFrame(() => document.createElement('p'));` }),
+      shared({ 'main.js': `window.requestAnimationFrame(() => document.createElement('p'));` }),
     );
-    await visitor.sees('#problem', /^main\.js:1:38 TypeError: The playground has no page/);
+    await visitor.sees('#problem', /^main\.js:1:45 TypeError: The playground has no page/);
     await visitor.open({
       'main.js': `${COUNTER}requestAnimationFrame(() => requestAnimationFrame(() => play(world)));`,
     });

@@ -103,6 +103,20 @@ visitTyped('names are completed, under the policy that the manual gives', async 
   }
   await page.keyboard.press('Tab');
   assert.equal(await page.locator('.cm-content:focus').count(), 0);
+
+  // A list that has been asked for can arrive once a JSON file is shown.
+  await visitor.rewrite(`${MOVERS}world`);
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      post.call(this, request);
+      if (request.question === 'suggest') document.querySelector('#files :last-child').click();
+    };
+  });
+  await page.keyboard.type('.');
+  await visitor.sees('#files [aria-selected=true]', 'level.json');
+  await visitor.tab('main.js');
+  await pointAt(visitor, page.locator('.cm-line .call', { hasText: 'play' }), /Puts a world/);
   assert.equal(fetches, 1);
 });
 
@@ -137,6 +151,13 @@ ${KERNEL}\n({ p }) => { p.z = 1; } });`,
     .hover({ position: { x: 20, y: 8 } });
   await visitor.sees('.type-description p', `Fast, or ${MARKUP}. ${MARKUP}`);
   assert.equal(await page.locator('.injected').count(), 0);
+
+  await page.mouse.move(0, 0);
+  await page.keyboard.press('ControlOrMeta+End');
+  for (let left = 'z = 1; } });'.length; left > 0; left--) await page.keyboard.press('ArrowLeft');
+  await visitor.sees('.type-message', /^Property 'z' does not exist/);
+  await page.keyboard.press('Tab');
+  await visitor.seesAll('.type-message', []);
 
   await visitor.tab('speed.js');
   await visitor.rewrite("export const speed = 'fast';");

@@ -1,6 +1,13 @@
-// Tells what is under the pointer: its type errors, its type and its doc comment.
+// Tells what is under the pointer: its type errors, its type and its doc comment. For the keyboard
+// and for touch, type errors are told at the caret too.
 import type { Extension } from '@codemirror/state';
-import { type EditorView, hoverTooltip, type Tooltip } from '@codemirror/view';
+import {
+  activateHover,
+  closeHoverTooltip,
+  EditorView,
+  hoverTooltip,
+  type Tooltip,
+} from '@codemirror/view';
 import type { Span } from '../../typing/protocol.js';
 import { element } from '../dom.js';
 import { renderDescription } from './description.js';
@@ -22,6 +29,24 @@ function explainMistakes(view: EditorView, offset: number, side: number): Toolti
   );
 }
 
+const mistakeTooltip = hoverTooltip(explainMistakes, { hideOnChange: true });
+
+/** Only when the caret is moved, and not by typing, which passes through many mistakes. */
+const explainAtCaret = EditorView.updateListener.of((update) => {
+  const { view, state, transactions } = update;
+  if (update.focusChanged && !view.hasFocus) {
+    view.dispatch({ effects: closeHoverTooltip(mistakeTooltip) });
+  }
+  const { empty, head } = state.selection.main;
+  if (!empty || !transactions.some((change) => change.isUserEvent('select'))) return;
+  // A tap on a short name can land on either side of it.
+  const side = mistakesAt(view, head).length > 0 ? 1 : -1;
+  const messages = mistakesAt(view, characterAt(head, side)).map(({ message }) => message);
+  if (messages.length === 0) return;
+  activateHover(view, head, side, { tooltip: mistakeTooltip });
+  view.dispatch({ effects: EditorView.announce.of(messages.join(' ')) });
+});
+
 /** The tooltips of a script. */
 export function hover(script: Script): Extension {
   const describe = async (view: EditorView, offset: number, side: number) => {
@@ -31,5 +56,5 @@ export function hover(script: Script): Extension {
     if (!found || found.signature === 'any' || view.state.doc !== doc) return null;
     return tooltipOver(found, renderDescription(found));
   };
-  return [explainMistakes, describe].map((source) => hoverTooltip(source, { hideOnChange: true }));
+  return [mistakeTooltip, explainAtCaret, hoverTooltip(describe, { hideOnChange: true })];
 }

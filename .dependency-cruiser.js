@@ -1,4 +1,5 @@
-// Keeps the wrapper in layers and free of import circles, counting imports of types too.
+// Keeps the wrapper in layers, and it and the playground free of import circles, counting imports
+// of types too.
 
 /** The folders of bindings/ts, from the lowest layer. The entry points are above them all. */
 const LAYERS = [
@@ -10,6 +11,9 @@ const LAYERS = [
   ['features'],
   ['world'],
 ];
+
+/** What only the playground's build can resolve. None of it imports the playground back. */
+const GIVEN_BY_VITE = ['^stoa-ecs($|/)', '^virtual:'];
 
 /** @param {string[]} folders */
 function inside(folders) {
@@ -47,7 +51,12 @@ export default {
     },
     { name: 'no-circles', severity: 'error', from: {}, to: { circular: true } },
     // An import that is not followed could hide either fault.
-    { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+    {
+      name: 'no-unresolved',
+      severity: 'error',
+      from: {},
+      to: { couldNotResolve: true, pathNot: GIVEN_BY_VITE },
+    },
   ],
   options: {
     tsPreCompilationDeps: true,

@@ -33,7 +33,8 @@ export async function lintScripts() {
 
 /** Needs a build, for the modules in bindings/ts/generated. */
 export async function lintImports() {
-  await runPackage('dependency-cruiser/bin/dependency-cruise.mjs', ['bindings/ts'], QUIET);
+  const folders = ['bindings/ts', 'web/page', 'web/sandbox', 'web/typing'];
+  await runPackage('dependency-cruiser/bin/dependency-cruise.mjs', folders, QUIET);
 }
 
 /**

@@ -121,7 +121,7 @@ visit('names and strings stay text everywhere', async (visitor) => {
 
 visit('a damaged or oversized link is refused', async (visitor) => {
   // Each refusal falls back on the first demo, which is costly to start unless it is emptied.
-  await visitor.follow('particles');
+  await visitor.follow('survivors');
   await visitor.sees('#title', 'One against thousands');
   await visitor.rewrite('');
   for (const fragment of [

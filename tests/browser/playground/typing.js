@@ -110,7 +110,8 @@ visitTyped('names are completed, under the policy that the manual gives', async 
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (request) {
       post.call(this, request);
-      if (request.question === 'suggest') document.querySelector('#files :last-child').click();
+      if (request.question !== 'suggest') return;
+      queueMicrotask(() => document.querySelector('#files :last-child').click());
     };
   });
   await page.keyboard.type('.');

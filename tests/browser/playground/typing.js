@@ -111,13 +111,19 @@ visitTyped('names are completed, under the policy that the manual gives', async 
     Worker.prototype.postMessage = function (request) {
       post.call(this, request);
       if (request.question !== 'suggest') return;
+      globalThis.answered = new Promise((resolve) =>
+        this.addEventListener('message', () => resolve()),
+      );
       queueMicrotask(() => document.querySelector('#files :last-child').click());
     };
   });
   await page.keyboard.type('.');
   await visitor.sees('#files [aria-selected=true]', 'level.json');
-  await visitor.tab('main.js');
-  await pointAt(visitor, page.locator('.cm-line .call', { hasText: 'play' }), /Puts a world/);
+  // CodeMirror takes a list in 50 ms after it comes, and shows no sign of that here.
+  await page.evaluate(() => globalThis.answered);
+  await page.waitForTimeout(150);
+  await visitor.sees('.cm-content', ' {}');
+  await visitor.seesAll('.cm-tooltip', []);
   assert.equal(fetches, 1);
 });
 

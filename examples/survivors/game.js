@@ -1,5 +1,5 @@
 // A survivors game: one player against 20,000 enemies. It can be rolled back.
-import { createWorld, having } from 'stoa-ecs';
+import { createWorld, having, NONE } from 'stoa-ecs';
 import { bulletKernels } from './bullets.js';
 import * as components from './components.js';
 import { enemyKernels } from './enemies.js';
@@ -28,20 +28,22 @@ const {
 /**
  * One tick, in order. Returns the enemies' kernels.
  * @param {World} world
- * @param {import('stoa-ecs').Entity} hero
  */
-function addSystems(world, hero) {
+function addSystems(world) {
+  const players = world.view(Player);
+  // Looked up each time, since loading a save gives the player a new handle.
+  const hero = () => players.first() ?? NONE;
   const player = playerKernels(world);
   const crowd = world.spatial({ position: Position, filter: [having(Enemy)], radius: 1 });
   const enemies = enemyKernels(world, crowd);
   const bullets = bulletKernels(world, crowd);
-  const inventory = () => world.sourcesOf(hero, CarriedBy);
+  const inventory = () => world.sourcesOf(hero(), CarriedBy);
 
   /** @type {(name: string, run: () => void) => void} */
   const system = (name, run) => world.system({ name, stage: 'fixedUpdate', run });
 
   system('player', () => player.move.run());
-  system('flow', () => leadFlowTo(world, hero));
+  system('flow', () => leadFlowTo(world, hero()));
   system('waves', () => {
     if (world.tick % TICKS_PER_WAVE !== 1) return;
     enemies.summon.run({ count: MAX_ENEMIES - world.count(Enemy) });
@@ -59,7 +61,7 @@ function addSystems(world, hero) {
   system('walk', () => enemies.walk.run());
   system('suffer', () => enemies.suffer.run());
   system('die', () => enemies.die.run());
-  system('gather', () => player.gather.run(world.require(hero, Position)));
+  system('gather', () => player.gather.run(world.require(hero(), Position)));
   system('wear', () => player.wear.run());
   system('level up', () => player.levelUp.run({ itemCount: inventory().length }));
   return enemies;
@@ -82,7 +84,7 @@ export function createGame(seed = 1, pool = undefined) {
   const player = world.spawn(Player, Position({ x: 148, y: 128 }));
   // The first weapon outlasts any game.
   world.spawn(Item({ life: 2 ** 30 }), CarriedBy(player));
-  const enemies = addSystems(world, player);
+  const enemies = addSystems(world);
 
   return {
     world,

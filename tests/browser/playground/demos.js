@@ -49,6 +49,12 @@ visit('survivors comes first, and its loops do the work of its kernels', async (
   await page.locator('#stage').focus();
   await page.keyboard.down('ArrowLeft');
   assert.ok(Number(await visitor.evaluate(`world.fixedStep(1 / 60), ${place}`)) < before);
+
+  // The player comes back from a file with a new handle.
+  await visitor.pick('save', (await visitor.download('save')).text);
+  await visitor.sees('#notice', 'Loaded save.');
+  assert.equal(await visitor.evaluate('world.fixedStep(1 / 60)'), 'undefined');
+  assert.equal(await page.textContent('#problem'), '');
 });
 
 visit('500,000 particles move, and the kernel and the loop do the same work', async (visitor) => {

@@ -1,4 +1,5 @@
 // A whole game. Its rules are the kernels in the other tabs.
+import { NONE } from 'stoa-ecs';
 import { createPool } from 'stoa-ecs/threads';
 import { choice, keys, measureSystems, play } from 'playground';
 import { pointer, slider, stage } from 'playground';
@@ -10,7 +11,8 @@ import { avoidWalls } from './walls.js';
 
 const pool = await createPool(); // A thread for each core.
 const { world, enemies } = createGame(1, pool);
-const [hero] = world.view(Player);
+const players = world.view(Player);
+const heroPlace = () => world.require(players.first() ?? NONE, Position);
 const engine = choice('Engine', 'Kernels', 'JavaScript');
 const crowd = slider('Enemies', 0, 100_000, 20_000);
 
@@ -43,13 +45,12 @@ world.system({
     const y = pointer.down ? pointer.y : axis('ArrowUp', 'ArrowDown');
     const length = Math.hypot(x, y) || 1;
     const wish = { x: x / length, y: y / length };
-    const place = world.require(hero, Position);
-    world.setResource(Input(avoidWalls(world, place, wish)));
+    world.setResource(Input(avoidWalls(world, heroPlace(), wish)));
   },
 });
 
 const draw = createPainter(stage.canvas, world);
 play(world, () => {
-  draw(world.require(hero, Position));
+  draw(heroPlace());
   measureSystems(world);
 });

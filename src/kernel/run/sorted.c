@@ -138,27 +138,60 @@ static const void *sorted_copy(const stoa_spatial *order, const stoa_kernel_fiel
     return layout->component == STOA_HANDLE_COLUMN ? order->entities : NULL;
 }
 
+static bool is_written(const stoa_kernel_field *field) {
+    return field->layout.size == 0 ? field->assigned : stoa_field_is_stored(field);
+}
+
+// Where in `held` the cells of a field start.
+static uint64_t held_before(const stoa_kernel *kernel, uint32_t field) {
+    uint64_t row_bytes = 0;
+    for (uint32_t at = 0; at < field; at++) {
+        const stoa_kernel_field *earlier = &kernel->program.fields.items[at];
+        row_bytes += is_written(earlier) ? earlier->layout.stride : 0;
+    }
+    return row_bytes * stoa_round_up(kernel->sorting.order->count, STOA_ROW_PADDING);
+}
+
+uint64_t stoa_sorting_held_size(const stoa_kernel *kernel) {
+    return held_before(kernel, kernel->program.fields.count);
+}
+
+void stoa_sorting_write_held(const stoa_kernel *kernel, uint32_t field) {
+    const stoa_sorting *sorting = &kernel->sorting;
+    const stoa_kernel_field *written = &kernel->program.fields.items[field];
+    if (is_written(written)) {
+        scatter_cells(sorting->order->origins, sorting->order->count,
+                      sorting->columns.items + field * kernel->world->store.tables.count,
+                      &written->layout,
+                      sorting->held + held_before(kernel, field) + written->layout.offset);
+    }
+}
+
 static void move_strip(const stoa_world *world, stoa_kernel *kernel, bool gathers) {
     stoa_sorting *sorting = &kernel->sorting;
     stoa_strip strip = kernel->plan.strip;
     const stoa_origin *origins = sorting->order->origins + strip.earlier;
-    uint8_t *cells = sorting->strip.items;
+    uint8_t *next = sorting->strip.items;
     for (uint32_t at = 0; at < kernel->program.fields.count; at++) {
         const stoa_kernel_field *field = &kernel->program.fields.items[at];
         stoa_field_layout layout = field->layout;
         uint32_t stride = layout.stride;
         const uintptr_t *columns = sorting->columns.items + at * world->store.tables.count;
         const uint8_t *copy = sorted_copy(sorting->order, field);
+        uint8_t *cells =
+            sorting->held && is_written(field)
+                ? sorting->held + held_before(kernel, at) + (size_t)strip.earlier * stride
+                : next;
         bool is_read = layout.size == 0 || kernel->schedule.registers.items[field->loaded] != 0;
         kernel->plan.words.items[STOA_ENTRY_COLUMNS + at] =
             (uintptr_t)(copy ? copy + (size_t)strip.earlier * stride : cells);
         if (gathers && is_read && !copy) {
             layout.stride = layout.leaf == STOA_HELD_LEAF ? 0 : stride;
             stoa_gather_cells(origins, strip.rows, columns, &layout, cells + layout.offset, stride);
-        } else if (!gathers && (layout.size == 0 ? field->assigned : stoa_field_is_stored(field))) {
+        } else if (!gathers && is_written(field)) {
             scatter_cells(origins, strip.rows, columns, &layout, cells + layout.offset);
         }
-        cells += (size_t)stride * sorting->strip_rows;
+        next += (size_t)stride * sorting->strip_rows;
     }
     for (uint32_t at = 0; gathers && kernel->log.sites.count > 0 && at < strip.rows; at++) {
         sorting->rows.items[at] = sorting->first_rows.items[origins[at].table] + origins[at].row;

@@ -17,6 +17,8 @@ typedef struct stoa_sorting {
     stoa_words first_rows;         // by table id, counted through a walk, with padding
     stoa_words rows;               // of the strip, counted in the same way
     STOA_ARRAY(double) results;    // the effects' columns, for all of those rows
+    // While a run holds its writes back: the cells of each written field in turn, for all rows.
+    uint8_t *held;
 } stoa_sorting;
 
 struct stoa_kernel;
@@ -40,6 +42,12 @@ void stoa_sorting_apply(stoa_world *world, struct stoa_kernel *kernel);
 // Makes a strip of the rows from `first`, but none from `end` on, and afterwards writes them back.
 void stoa_sorting_gather(struct stoa_kernel *kernel, uint32_t first, uint32_t end);
 void stoa_sorting_scatter(struct stoa_kernel *kernel);
+
+// The bytes that `held` needs for this run.
+uint64_t stoa_sorting_held_size(const struct stoa_kernel *kernel);
+
+// Writes back all that is held of a field.
+void stoa_sorting_write_held(const struct stoa_kernel *kernel, uint32_t field);
 
 // Finishes the strip, and makes the next the plan's only entry. After the last it applies the
 // effects, and gives false.

@@ -5,12 +5,16 @@
 #define TASK_TIME 0.25F
 #define SEARCH_TIME 1000.0F
 #define LOOP_TURNS 256.0F
+// For each byte that was held back.
+#define WRITE_TIME 0.5F
 
 enum {
     RESTING_RUNS = 15,
     LOOKS_BETWEEN_TRIALS = 16,
     // Threads that write to one cache line slow each other.
-    CACHE_LINE = 64
+    CACHE_LINE = 64,
+    // Cells beyond these do not stay in a core's cache, so no two cores compete for them.
+    MOST_HELD_BYTES = 2 << 20
 };
 
 typedef struct share {
@@ -23,6 +27,7 @@ typedef struct share {
 // A world has one set, which serves each of its kernels in turn.
 typedef struct stoa_shares {
     stoa_owned owned;
+    stoa_bytes held;
     share items[STOA_MAX_THREADS];
 } stoa_shares;
 
@@ -60,8 +65,17 @@ static void free_shares(stoa_world *world, void *object) {
         STOA_FREE(&world->context, each->entries);
         STOA_FREE(&world->context, each->records);
     }
+    STOA_FREE(&world->context, shares->held);
     stoa_world_disown(&shares->owned);
     stoa_release(&world->context, shares, sizeof *shares);
+}
+
+// The rows of a sorted strip lie all over their tables, so threads that wrote them back would take
+// every cache line from each other. Each field is written back by one thread instead, after the
+// run.
+static bool holds_writes(const stoa_kernel *kernel) {
+    uint64_t size = kernel->is_sorted ? stoa_sorting_held_size(kernel) : 0;
+    return size > 0 && size <= MOST_HELD_BYTES;
 }
 
 static stoa_status make_share(stoa_context *context, share *own, const stoa_kernel *kernel) {
@@ -96,6 +110,7 @@ static stoa_status make_share(stoa_context *context, share *own, const stoa_kern
     copy->plan.searches = blocks[4];
     copy->sorting.strip.items = blocks[5];
     copy->sorting.rows.items = blocks[6];
+    copy->sorting.held = holds_writes(kernel) ? kernel->world->threads.shares->held.items : NULL;
     copy->registers.items = blocks[7];
     copy->log.entries = own->entries;
     copy->log.records = own->records;
@@ -113,6 +128,10 @@ static stoa_status make_shares(stoa_world *world, stoa_kernel *kernel) {
     }
     bool needs_results = kernel->effects.count > 0 && !kernel->is_sorted;
     STOA_TRY(needs_results ? stoa_sorting_make_results(world, kernel) : STOA_OK);
+    if (holds_writes(kernel)) {
+        STOA_TRY(
+            STOA_EXTEND(&world->context, threads->shares->held, stoa_sorting_held_size(kernel)));
+    }
     for (uint32_t thread = 0; thread < threads->count; thread++) {
         STOA_TRY(make_share(&world->context, &threads->shares->items[thread], kernel));
     }
@@ -130,7 +149,7 @@ static void run_sorted(stoa_kernel *own, uint32_t first, uint32_t end) {
     for (; first < end && own->log.status == STOA_OK; first += sorting->strip_rows) {
         stoa_sorting_gather(own, first, end);
         own->run_share(own);
-        if (own->log.status == STOA_OK) {
+        if (own->log.status == STOA_OK && !sorting->held) {
             stoa_sorting_scatter(own);
         }
     }
@@ -165,6 +184,21 @@ static void work(stoa_job *job, uint32_t task, uint32_t thread) {
     stoa_kernel *own = run->kernel->world->threads.shares->items[thread].kernel;
     (own->is_sorted ? run_sorted : run_in_place)(own, task * run->portion,
                                                  (task + 1) * run->portion);
+}
+
+static void write_held(stoa_job *job, uint32_t task, uint32_t thread) {
+    (void)thread;
+    stoa_sorting_write_held(((const kernel_job *)job)->kernel, task);
+}
+
+static stoa_status write_back(stoa_world *world) {
+    const stoa_kernel *own = world->threads.shares->items[0].kernel;
+    if (!own->sorting.held) {
+        return STOA_OK;
+    }
+    float time = WRITE_TIME * (float)stoa_sorting_held_size(own);
+    kernel_job writing = {{write_held, own->program.fields.count, NULL, time}, own, 0};
+    return stoa_threads_run(&world->context, &world->threads, &writing.job);
 }
 
 // The shares' lists are kept for the next run, unless this one has failed.
@@ -204,6 +238,9 @@ stoa_status stoa_spread_run(stoa_world *world, stoa_kernel *kernel) {
     }
     kernel->log.status = status;
     join_logs(world, kernel, threads);
+    if (kernel->log.status == STOA_OK) {
+        kernel->log.status = status = write_back(world);
+    }
     if (kernel->log.status == STOA_OK) {
         stoa_sorting_apply(world, kernel);
     }

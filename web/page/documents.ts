@@ -36,6 +36,9 @@ async function textOf(file: File): Promise<string> {
   if (file.size > MOST_BYTES) throw new Error('It is larger than 256 MB.');
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0]];
+  if (!encoding && bytes.subarray(0, 2).includes(0)) {
+    throw new Error('It is binary, or UTF-16 without a byte order mark. Save it as UTF-8.');
+  }
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (cause) {
@@ -94,6 +97,9 @@ export function setUpDocuments(sandbox: Sandbox, keeper: Keeper): void {
   async function download(kind: 'scene' | 'save'): Promise<void> {
     const { id } = keeper.project;
     const name = `${id.startsWith(SHARE_PREFIX) ? 'shared' : id}-${kind}.json`;
+    if (sandbox.isRunning && !sandbox.isResponding) {
+      throw new Error('The world cannot be downloaded until the code responds.');
+    }
     const text = await sandbox.ask('download', kind);
     const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
     element('a', { href, download: name }).click();

@@ -6,7 +6,7 @@
 #define SEARCH_TIME 1000.0F
 #define LOOP_TURNS 256.0F
 // For each byte that was held back.
-#define WRITE_TIME 0.5F
+#define WRITE_TIME 1.0F
 
 enum {
     RESTING_RUNS = 15,

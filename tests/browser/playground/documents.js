@@ -34,6 +34,8 @@ visit(
     await visitor.sees('#notice', /photo\.json\. It is not valid UTF-8/);
     await visitor.pick('latin.json', Buffer.from(save.replace('""', '"café"'), 'latin1'));
     await visitor.sees('#notice', /latin\.json\. It is not valid UTF-8/);
+    await visitor.pick('bare.json', Buffer.from(save, 'utf16le'));
+    await visitor.sees('#notice', /bare\.json\. .* without a byte order mark/);
     await visitor.pick('short.json', SCENE.slice(0, -1));
     await visitor.sees('#notice', /short\.json\. ECS_PARSE: The scene, line 1/);
     await visitor.pick('package.json', '{ "name": "game", "version": "1.0.0" }');

@@ -12,6 +12,8 @@ visit('Stop ends the worker, and an endless loop is noticed and loses no edit', 
   await Promise.all([worker.waitForEvent('close'), visitor.press('Stop')]);
   await visitor.prepend('for (;;);');
   await visitor.sees('#state', /not responding/);
+  await visitor.press('Download save');
+  await visitor.sees('#notice', /until the code responds/);
   await page.reload();
   await visitor.sees('.cm-line', /^for \(;;\);import/);
   await visitor.press('Stop');

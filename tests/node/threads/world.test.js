@@ -172,3 +172,23 @@ test('bad options are refused by name', async () => {
     fails('ECS_SHAPE', () => createWorld({ pool: given }), /await createPool/);
   }
 });
+
+test('a kernel that searches writes the same, whether or not there is too much to hold back', () => {
+  const Trail = component('Trail', { a: t.f64, b: t.f64, c: t.f64, d: t.f64 });
+  function checksumOf(count, options) {
+    const world = createWorld({ id: 1, ...options });
+    world.spawnBatch(count, Position, Trail);
+    world
+      .kernel({ each: { p: Position }, code: 'p.x = random() * 300; p.y = random() * 300' })
+      .run();
+    const gather = world.kernel({
+      each: { p: Position, trail: Trail },
+      use: { index: world.spatial({ position: Position, radius: 1 }) },
+      code: 'for (const { dx, dy } of index.within(p, 1)) { trail.a += dx; trail.b += dy; trail.c++; trail.d = p.x }',
+    });
+    gather.run();
+    return world.checksum();
+  }
+  for (const count of [60_001, 70_001])
+    assert.equal(checksumOf(count, { pool }), checksumOf(count));
+});

@@ -58,7 +58,7 @@ function timingView({ label }: Timing): ItemView<Timing> {
     update({ ms, share, current }) {
       node.classList.toggle('current', current);
       bar.style.width = `${share * 100}%`;
-      setText(figure, `${ms.toFixed(1)} ms`);
+      setText(figure, `${ms.toFixed(ms < 1 ? 2 : 1)} ms`);
     },
   };
 }

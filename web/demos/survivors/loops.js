@@ -65,8 +65,9 @@ function steerChunk(count, p, v, enemy, status, flow, grid) {
 
 function walkChunk(count, p, v, walls) {
   for (let i = 0; i < count; i++) {
-    const x = p.x[i] + v.x[i] * DT;
-    const y = p.y[i] + v.y[i] * DT;
+    // Rounded first: storing a place just short of a wall can put it inside.
+    const x = Math.fround(p.x[i] + v.x[i] * DT);
+    const y = Math.fround(p.y[i] + v.y[i] * DT);
     if (!walls[tileAt(x, p.y[i])]) p.x[i] = x;
     if (!walls[tileAt(p.x[i], y)]) p.y[i] = y;
   }

@@ -1,7 +1,7 @@
 // Serves and builds the playground.
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import { defineConfig } from 'vite';
+import { bundleScript } from './bundle-script.js';
 import { licences } from './licences.js';
 import { typingWorker } from './typing/plugin.js';
 
@@ -22,21 +22,12 @@ function scriptsAsText(embedded) {
       if (!id.endsWith(SUFFIX)) {
         return undefined;
       }
-      const { outputFiles, metafile } = await build({
-        absWorkingDir: WEB,
-        entryPoints: [id.slice(0, -SUFFIX.length)],
-        bundle: true,
-        minify: true,
-        metafile: true,
-        write: false,
-        target: 'es2022',
-        logLevel: 'error',
-      });
-      for (const input of Object.keys(metafile.inputs)) {
-        this.addWatchFile(WEB + input);
-        embedded.add(WEB + input);
+      const { text, inputs } = await bundleScript(WEB, id.slice(0, -SUFFIX.length));
+      for (const input of inputs) {
+        this.addWatchFile(input);
+        embedded.add(input);
       }
-      return `export default ${JSON.stringify(outputFiles[0].text)};`;
+      return `export default ${JSON.stringify(text)};`;
     },
   };
 }

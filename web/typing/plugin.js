@@ -1,6 +1,6 @@
 // Builds the worker that holds TypeScript. Vite's own way with workers is slow on so large a library.
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { bundleScript } from '../bundle-script.js';
 import { refreshDeclarations } from './declarations.js';
 import { gatherEnvironment } from './environment.js';
 
@@ -12,26 +12,12 @@ const FILE_NAME = 'typing-worker.js';
 /** The worker as one script with its declarations, and the files that went into its code. */
 async function bundleWorker() {
   await refreshDeclarations();
-  const [{ outputFiles, metafile }, environment] = await Promise.all([
-    build({
-      absWorkingDir: FOLDER,
-      entryPoints: ['worker.ts'],
-      bundle: true,
-      minify: true,
-      metafile: true,
-      write: false,
-      target: 'es2022',
-      logLevel: 'error',
-    }),
+  const [{ text, inputs }, environment] = await Promise.all([
+    bundleScript(FOLDER, 'worker.ts'),
     // While esbuild works in its own process.
     Promise.resolve().then(gatherEnvironment),
   ]);
-  return {
-    source: `const ENVIRONMENT = ${JSON.stringify(environment)};\n${outputFiles[0].text}`,
-    inputs: Object.keys(metafile.inputs)
-      .filter((input) => !input.startsWith('(disabled):'))
-      .map((input) => FOLDER + input),
-  };
+  return { source: `const ENVIRONMENT = ${JSON.stringify(environment)};\n${text}`, inputs };
 }
 
 /**

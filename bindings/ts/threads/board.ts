@@ -103,6 +103,12 @@ export class SharedMemory {
     Atomics.store(this.board, At.Pages, this.pages);
   }
 
+  /** Gives up the lock, once the next to take it can learn of any growth. */
+  unlock(): void {
+    this.publish();
+    Atomics.store(this.board, At.Lock, 0);
+  }
+
   /** Grows it to at least `size` bytes, for a worker. */
   grow(size: number): boolean {
     try {

@@ -68,7 +68,7 @@ export class Member implements Sharing, Briefing {
       ...given,
       memory: this.memory,
       spread: this.spread.bind(this),
-      lock: (isHeld: number) => (isHeld ? this.lock() : this.unlock()),
+      lock: (isHeld: number) => (isHeld ? this.lock() : this.shared.unlock()),
       run: (share: number) => this.kernel?.entry?.(share),
     };
     const { exports } = new WebAssembly.Instance(this.commons.core.module, { env });
@@ -122,10 +122,5 @@ export class Member implements Sharing, Briefing {
   private lock(): void {
     this.commons.rounds.lock();
     this.catchUp();
-  }
-
-  private unlock(): void {
-    this.shared.publish();
-    Atomics.store(this.commons.crew.board, At.Lock, 0);
   }
 }

@@ -35,8 +35,7 @@ function addWorld({ world, memory, stack }: WorldNews): void {
     run: (kernel: number) => entry?.(kernel),
     lock(isHeld: number) {
       if (!isHeld) {
-        shared.publish();
-        Atomics.store(board, At.Lock, 0);
+        shared.unlock();
         return;
       }
       while (Atomics.compareExchange(board, At.Lock, 0, thread + 1) !== 0);

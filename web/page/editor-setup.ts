@@ -4,9 +4,8 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { javascript } from '@codemirror/lang-javascript';
 import { json } from '@codemirror/lang-json';
 import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
-import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
-import type { EditorState, Extension, TransactionSpec } from '@codemirror/state';
+import type { Extension } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tagHighlighter, tags } from '@lezer/highlight';
 import type { Files } from '../protocol.js';
@@ -41,9 +40,4 @@ export function setupFor(name: string, readFiles: () => Files): Extension {
     ]),
     EditorView.contentAttributes.of({ 'aria-label': name }),
   ];
-}
-
-/** The change that marks these errors of a run, and no others. */
-export function marking(state: EditorState, diagnostics: Diagnostic[]): TransactionSpec {
-  return setDiagnostics(state, diagnostics);
 }

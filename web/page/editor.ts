@@ -1,7 +1,7 @@
 // The editor of a project's files, with each error marked at its line.
 import { autocompletion } from '@codemirror/autocomplete';
 import { undoDepth } from '@codemirror/commands';
-import type { Diagnostic } from '@codemirror/lint';
+import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
 import {
   type ChangeSet,
   type ChangeSpec,
@@ -13,7 +13,7 @@ import { EditorView } from '@codemirror/view';
 import type { Files, Place, Problem } from '../protocol.js';
 import { type Changes, renamingIn } from './changes.js';
 import { byId } from './dom.js';
-import { marking, setupFor } from './editor-setup.js';
+import { setupFor } from './editor-setup.js';
 import type { Project } from './project.js';
 import { Ran, rangeAt } from './ran.js';
 import { Tabs } from './tabs.js';
@@ -183,7 +183,7 @@ export class Editor {
           ? [{ ...rangeAt(doc, this.placeNow(place)), severity: 'error', message }]
           : [],
       );
-      this.change(name, (state) => marking(state, diagnostics));
+      this.change(name, (state) => setDiagnostics(state, diagnostics));
     }
     this.tabs.flag(problems.map(({ place }) => place?.file ?? ''));
   }

@@ -9,6 +9,7 @@ import {
 } from '@codemirror/view';
 import type { Files } from '../../protocol.js';
 import type { Mistake } from '../../typing/protocol.js';
+import { difference } from '../changes.js';
 import { isServiceRunning, type Script } from './service.js';
 
 const TYPING_PAUSE_MS = 400;
@@ -16,14 +17,6 @@ const TYPING_PAUSE_MS = 400;
 const WATCH_MS = 500;
 
 const setMarks = StateEffect.define<DecorationSet>();
-
-function areSame(files: Files, others: Files): boolean {
-  const names = Object.keys(files);
-  return (
-    names.length === Object.keys(others).length &&
-    names.every((name) => files[name] === others[name])
-  );
-}
 
 function marksOf(mistakes: Mistake[]): DecorationSet {
   const ranges = mistakes.flatMap(({ from, to, message }) => {
@@ -77,7 +70,7 @@ class Checker {
 
   private async check(): Promise<void> {
     const files = this.script.readFiles();
-    if (areSame(files, this.checked)) return;
+    if (Object.keys(difference(this.checked, files)).length === 0) return;
     this.checked = files;
     const { doc } = this.view.state;
     const mistakes = await this.script.ask(doc, 'mistakes');

@@ -1,8 +1,9 @@
 // Gets the bytes of a document, and says why when it cannot.
 import { checkFunction, checkOptions, isObject } from '../../../core/arguments.js';
 import { EcsError, wrongArgument } from '../../../core/errors.js';
+import { isNode } from '../../../core/node.js';
 import * as abi from '../../../generated/exports.js';
-import { hasFiles, locate, readFile } from './location.js';
+import { locate, readFile } from './location.js';
 import { FileProgress, type LoadProgress } from './progress.js';
 import { type Source, sourceOf } from './source.js';
 
@@ -153,7 +154,7 @@ async function download(from: unknown, load: Load): Promise<Download> {
   }
   if (isResponse(from)) return receive(from, from.url || 'The response', load, file);
   const url = typeof from === 'string' ? await locate(from) : from;
-  if (url.protocol !== 'file:' || !hasFiles()) {
+  if (url.protocol !== 'file:' || !isNode()) {
     const response = await attempt(url.href, load, () => fetch(url, { signal }));
     return receive(response, url.href, load, file);
   }

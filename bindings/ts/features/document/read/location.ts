@@ -19,11 +19,6 @@ export function isUrl(reference: string): boolean {
   return HAS_SCHEME.test(reference) || IS_PATH.test(reference);
 }
 
-/** Whether there is a file system to read paths from. */
-export function hasFiles(): boolean {
-  return isNode();
-}
-
 function pageUrl(): string | undefined {
   return host.document?.baseURI ?? host.location?.href;
 }
@@ -42,7 +37,7 @@ function toUrl(reference: string, base: string | undefined, what: string): URL {
 
 /** The URL of a path in Node, or of a reference relative to the page. */
 export async function locate(reference: string): Promise<URL> {
-  if (!hasFiles() || HAS_SCHEME.test(reference)) return toUrl(reference, pageUrl(), 'The address');
+  if (!isNode() || HAS_SCHEME.test(reference)) return toUrl(reference, pageUrl(), 'The address');
   const urls = await builtIn<{ pathToFileURL(path: string): URL }>('node:url');
   return urls.pathToFileURL(reference);
 }

@@ -1,14 +1,13 @@
 // An error says which text it is about, and where in that.
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { component, createWorld, loadScene, parsePrefab, parseScene, t } from 'stoa-ecs';
+import { temporaryFolder } from '../support/project.js';
 
 const Bag = component('Bag', { size: t.u8, slots: t.list({ n: t.u8 }), labels: t.map(t.u8) });
-const folder = mkdtempSync(join(tmpdir(), 'stoa-places'));
-after(() => rmSync(folder, { recursive: true }));
+const folder = temporaryFolder();
 
 const newWorld = () => createWorld({ components: [Bag] });
 const bag = (value) => ({ components: { Bag: value } });

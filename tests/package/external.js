@@ -3,10 +3,9 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import * as vite from 'vite';
-import { launchBrowser, openPage } from '../support/browser.js';
 import { filesOf } from '../support/manual.js';
-import { serveFolder } from '../support/server.js';
 import { project, runNode, write } from './installed.js';
+import { resultOf, serve } from './pages.js';
 
 const PLAY = `
   const Count = stoa.component('Count', stoa.t.i32);
@@ -59,6 +58,7 @@ describe('the external entry point', () => {
 
   test("starts as the manual shows from Vite's build, whose scripts hold no core", async (context) => {
     write('external/world.ts', filesOf('docs/install.md')['world.ts']);
+    write('external/public/favicon.ico', '');
     write('external/index.html', '<!doctype html><script type="module" src="./main.js"></script>');
     write(
       'external/main.js',
@@ -71,11 +71,6 @@ describe('the external entry point', () => {
     const root = join(project, 'external');
     const { output } = await vite.build({ root, logLevel: 'warn' });
     assert.ok(output.every(({ code = '' }) => !/[\w+/]{10000}/.test(code)));
-    const server = await serveFolder(join(root, 'dist'));
-    context.after(server.close);
-    const browser = await launchBrowser();
-    context.after(() => browser.close());
-    const { page, errors } = await openPage(browser, server.url);
-    assert.deepEqual([await page.evaluate(() => globalThis.result), errors], [[0, 2000], []]);
+    assert.deepEqual(await resultOf(await serve(context, {}, 'external/dist')), [0, 2000]);
   });
 });

@@ -12,11 +12,6 @@ const PROJECT = {
 const seesTabs = (visitor, ...names) => visitor.seesAll('#files [role=tab]', names);
 const seesShown = (visitor, name) => visitor.sees('#files [aria-selected=true]', name);
 
-async function seesFile(visitor, name, expected) {
-  await visitor.tab(name);
-  await visitor.sees('.cm-content', expected);
-}
-
 /** Types over what is selected in the question that is open, and accepts. */
 async function answer({ page }, text) {
   await page.keyboard.insertText(text);
@@ -95,7 +90,7 @@ visit('keys rename and remove any file but main.js, and undo that', async (visit
   await seesTabs(visitor, 'main.js', 'b.json', 'A.js');
   await keyboard.press('ControlOrMeta+z');
   await seesTabs(visitor, 'main.js', 'a.js', 'b.json');
-  await seesFile(visitor, 'a.js', '/* newer */// a');
+  await visitor.seesFile('a.js', '/* newer */// a');
   await visitor.running();
 });
 
@@ -103,7 +98,7 @@ visit('a changed set of files outlasts a reload, a reset and a link', async (vis
   const { page } = visitor;
   const seesChanged = async () => {
     await seesTabs(visitor, 'main.js', 'mine.js', 'c.json');
-    await seesFile(visitor, 'mine.js', '// mine');
+    await visitor.seesFile('mine.js', '// mine');
   };
   await visitor.follow(shared(PROJECT));
   await add(visitor, 'mine.js', '// mine');
@@ -153,7 +148,7 @@ visit('two tabs share their files, and one brings back what the other removes', 
     await other.page.keyboard.type('stray');
     await other.sees('.cm-content', '{}');
     await other.press('Undo');
-    await seesFile(visitor, 'both.js', '/* second */// first');
+    await visitor.seesFile('both.js', '/* second */// first');
   } finally {
     await other.page.close();
   }
@@ -161,28 +156,22 @@ visit('two tabs share their files, and one brings back what the other removes', 
 
 visit('a plain record of edits opens, and one that was missed is not lost', async (visitor) => {
   const { page } = visitor;
-  // A page hears nothing of its own writes.
-  const store = (edits) =>
-    page.evaluate(
-      (text) => localStorage.setItem(`stoa-playground:edits:${location.hash.slice(1)}`, text),
-      JSON.stringify(edits),
-    );
   await visitor.follow(shared(PROJECT));
-  await store({ 'a.js': '// old' });
+  await visitor.storeUnheard({ 'a.js': '// old' });
   await page.reload();
-  await seesFile(visitor, 'a.js', '// old');
+  await visitor.seesFile('a.js', '// old');
 
-  await store({ 'a.js': '// missed' });
+  await visitor.storeUnheard({ 'a.js': '// missed' });
   await visitor.press('Remove a.js');
   await visitor.press('Undo');
   await visitor.sees('.cm-content', '// missed');
 
   await page.locator('.cm-content').press('End');
-  await store({ 'a.js': null, 'theirs.js': '' });
+  await visitor.storeUnheard({ 'a.js': null, 'theirs.js': '' });
   await page.keyboard.insertText('!');
   await page.reload();
   await seesTabs(visitor, 'main.js', 'a.js', 'b.json', 'theirs.js');
-  await seesFile(visitor, 'a.js', '// missed!');
+  await visitor.seesFile('a.js', '// missed!');
 });
 
 visit(

@@ -11,11 +11,6 @@ play(world);`,
   'scene.json': sceneOf({ name: 'hero' }),
 };
 
-async function seesFile(visitor, name, expected) {
-  await visitor.tab(name);
-  await visitor.sees('.cm-content', expected);
-}
-
 const stored = ({ page }) => page.evaluate(() => JSON.stringify(localStorage));
 
 visit('a scene that the code cannot use is refused, and nothing changes', async (visitor) => {
@@ -47,7 +42,7 @@ visit('a scene that the code cannot use is refused, and nothing changes', async 
   await visitor.sees('#entities', '2');
   await visitor.page.reload();
   await visitor.press('Undo');
-  await seesFile(visitor, 'scene.json', /mine/);
+  await visitor.seesFile('scene.json', /mine/);
 });
 
 visit('two tabs keep the edits of both', async (visitor) => {
@@ -58,22 +53,18 @@ visit('two tabs keep the edits of both', async (visitor) => {
     await other.tab('scene.json');
     await visitor.prepend('/* first */');
     await other.prepend('/* second */');
-    await seesFile(other, 'main.js', /first/);
+    await other.seesFile('main.js', /first/);
     await other.prepend(' ');
     await other.page.keyboard.press('Backspace');
   } finally {
     await other.page.close();
   }
   await visitor.page.reload();
-  await seesFile(visitor, 'scene.json', /second/);
-  await seesFile(visitor, 'main.js', /^\/\* first/);
+  await visitor.seesFile('scene.json', /second/);
+  await visitor.seesFile('main.js', /^\/\* first/);
 
-  // A page hears nothing of its own writes, so this is an edit that it has missed.
   await visitor.page.locator('.cm-content').focus();
-  await visitor.page.evaluate(() => {
-    const key = `stoa-playground:edits:${location.hash.slice(1)}`;
-    localStorage.setItem(key, JSON.stringify({ 'main.js': '// unheard' }));
-  });
+  await visitor.storeUnheard({ 'main.js': '// unheard' });
   await visitor.page.keyboard.insertText(' ');
   await visitor.sees('#notice', /Another tab had changed main.js/);
   await visitor.press('Undo');
@@ -83,8 +74,8 @@ visit('two tabs keep the edits of both', async (visitor) => {
 visit('one action undoes a reset of every file, even after a reload', async (visitor) => {
   const { page } = visitor;
   const seesEdits = async () => {
-    await seesFile(visitor, 'scene.json', /^\/\* scene/);
-    await seesFile(visitor, 'main.js', /^\/\* code/);
+    await visitor.seesFile('scene.json', /^\/\* scene/);
+    await visitor.seesFile('main.js', /^\/\* code/);
   };
   await visitor.open(PROJECT);
   await visitor.prepend('/* code */');

@@ -1,16 +1,10 @@
 // A program that was written for a page runs in the playground, with its own canvas, keys and frames.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { ROOT } from '../../../npm/shell.js';
+import { blocksOf } from '../../support/manual.js';
 import { visit } from './site.js';
 import { COUNTER, shared, until } from './visitor.js';
 
-const TUTORIAL = [
-  ...readFileSync(join(ROOT, 'docs/tutorial.md'), 'utf8').matchAll(/^```js\n(.*?)^```/gms),
-]
-  .map(([, code]) => code)
-  .join('\n');
+const TUTORIAL = blocksOf('docs/tutorial.md', 'js').join('\n');
 
 visit("the tutorial's game is played as written, paused and rewound", async (visitor) => {
   const { page } = visitor;

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { marked } from 'marked';
 import { ROOT } from '../../../npm/shell.js';
+import { blocksOf } from '../../support/manual.js';
 import { visit, visitTyped } from './site.js';
 
 const MARKUP = '<img src=x class=injected>';
@@ -190,10 +190,7 @@ function scriptsIn(...folders) {
 }
 
 function projectsToCheck() {
-  const tutorial = marked
-    .lexer(readFileSync(join(ROOT, 'docs/tutorial.md'), 'utf8'))
-    .filter(({ type, lang }) => type === 'code' && lang === 'js');
-  const projects = { tutorial: { 'main.js': tutorial.map(({ text }) => text).join('\n') } };
+  const projects = { tutorial: { 'main.js': blocksOf('docs/tutorial.md', 'js').join('\n') } };
   for (const entry of readdirSync(join(ROOT, 'web/demos'), { withFileTypes: true })) {
     const borrowed = entry.name === 'survivors' ? ['examples/survivors'] : [];
     if (entry.isDirectory())

@@ -127,6 +127,20 @@ export class Visitor {
     await this.page.keyboard.insertText(text);
   }
 
+  /** Shows a file, and waits for its text. */
+  async seesFile(name, expected) {
+    await this.tab(name);
+    await this.sees('.cm-content', expected);
+  }
+
+  /** Stores edits that the page misses, since it hears nothing of its own writes. */
+  storeUnheard(edits) {
+    return this.page.evaluate(
+      (text) => localStorage.setItem(`stoa-playground:edits:${location.hash.slice(1)}`, text),
+      JSON.stringify(edits),
+    );
+  }
+
   /** Downloads a scene or a save, and returns its name and its text. */
   async download(kind) {
     const [file] = await Promise.all([
